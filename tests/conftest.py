@@ -28,9 +28,12 @@ def _own_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CITEWEAVE_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("CITEWEAVE_LIBRARY", str(tmp_path_factory.mktemp("default") / "library"))
+        patch.setenv("CITEWEAVE_DATA", str(tmp_path_factory.mktemp("data")))
         patch.setenv("CITEWEAVE_ENCODER", "none")
-        for name in ("NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
-            patch.delenv(name, raising=False)
+        patch.setenv("CITEWEAVE_ENTAILMENT", "none")
+        for name in list(os.environ):
+            if name.startswith(("NEO4J_", "OPENAI_", "CITEWEAVE_MODEL")):
+                patch.delenv(name)
         yield
 
 

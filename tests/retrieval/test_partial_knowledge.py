@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from citeweave.agents.writer import write_answer
 from citeweave.core.answers import Disruption, Findings, Hit, Novelty
 from citeweave.core.papers import Paper
 from citeweave.core.questions import Question
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms import disruption, novelty
+from citeweave.retrieval.write_up import write_answer
 
 
 def graph_of(lists, years, partial):

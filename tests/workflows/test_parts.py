@@ -6,8 +6,8 @@ import citeweave
 from citeweave.core.papers import Paper
 from citeweave.core.questions import Question
 from citeweave.core.text import search_words
+from citeweave.retrieval import subjects
 from citeweave.retrieval.resolve import Resolved
-from citeweave.workflows import subjects
 from tests.support.cli import run_json
 from tests.support.papers import names, paper, write_papers
 

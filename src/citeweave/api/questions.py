@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Any, Unpack, get_args
 
-from citeweave.agents.writer import write_details
 from citeweave.api.arguments import (
     FilterArguments,
     check_choice,
@@ -23,9 +22,10 @@ from citeweave.core.questions import (
     checked_top,
 )
 from citeweave.core.text import counted
+from citeweave.retrieval import answering
 from citeweave.retrieval.details import details
 from citeweave.retrieval.resolve import names_a_paper
-from citeweave.workflows import steps
+from citeweave.retrieval.write_up import write_details
 from citeweave.workflows.gather import gather
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ class Questions(LibraryBase):
             max_hops=max_hops,
             rule=rule,
         )
-        return self._noted(steps.answer(self._corpus(), question))
+        return self._noted(answering.answer(self._corpus(), question))
 
     def _noted(self, answer: Answer) -> Answer:
         answer.warnings += self._standing_notes

@@ -100,11 +100,25 @@ class Findings(BaseModel):
     warnings: list[str] = Field(default_factory=list)
 
 
+class Step(BaseModel):
+    """One call of a tool."""
+
+    tool: str
+    arguments: dict[str, Any]
+    outcome: str = ""
+    """One line on what came of it; empty while it runs."""
+    failed: bool = False
+
+
 class Answer(Findings, Displayable):
     intent: Intent
     understood: Question
     answer: str
-    """Markdown, in which [n] is the nth of `papers`."""
+    """Markdown, in which [n] is the nth of `papers`. Brackets in a paper's words are escaped."""
+    steps: list[Step] = Field(default_factory=list)
+    model: str | None = None
+    """The chat model that wrote any of it."""
+    run_id: str | None = None
 
     def to_markdown(self) -> str:
         return "\n\n".join([self.answer, *notes(self.warnings)])

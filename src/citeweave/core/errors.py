@@ -25,6 +25,14 @@ class EncoderError(CiteweaveError):
     """The text encoder cannot be downloaded or loaded."""
 
 
+class ModelError(CiteweaveError):
+    """The chat model cannot be reached, gave no usable reply, or has used up the run's budget."""
+
+
+class StoppedError(CiteweaveError):
+    """The user stopped a run. It can be resumed."""
+
+
 class PaperLookupError(CiteweaveError):
     """A name does not pick out exactly one paper; `candidates` are the closest."""
 

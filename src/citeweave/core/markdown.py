@@ -19,6 +19,11 @@ def escape(text: str) -> str:
     return _escaped(" ".join(text.split()))
 
 
+def escape_inline(text: str) -> str:
+    """Like `escape`, for a piece of a line: a space at either end is kept."""
+    return _escaped(re.sub(r"\s+", " ", text))
+
+
 def message(text: str) -> str:
     """Like `escape`, but commands and options in backticks stay code."""
     parts = _COMMAND.split(" ".join(text.split()))

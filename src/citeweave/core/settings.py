@@ -9,10 +9,14 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 NO_ENCODER = "none"
 
 
+def data_folder() -> Path:
+    """Holds the default library, and the runs of libraries that have no folder of their own."""
+    chosen = os.environ.get("CITEWEAVE_DATA")
+    return Path(chosen) if chosen else platformdirs.user_data_path("citeweave", appauthor=False)
+
+
 def default_library() -> str:
-    return os.environ.get("CITEWEAVE_LIBRARY") or str(
-        platformdirs.user_data_path("citeweave", appauthor=False) / "library"
-    )
+    return os.environ.get("CITEWEAVE_LIBRARY") or str(data_folder() / "library")
 
 
 def encoder_name() -> str:

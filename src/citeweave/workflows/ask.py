@@ -9,16 +9,16 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from citeweave.agents.router import route
-from citeweave.agents.writer import write_answer
 from citeweave.core.answers import Findings
 from citeweave.core.errors import PaperLookupError
 from citeweave.core.questions import Question, checked_text, checked_top
 from citeweave.core.text import clean
+from citeweave.retrieval.answering import retrieve
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.resolve import title_spans
+from citeweave.retrieval.subjects import resolve_papers
+from citeweave.retrieval.write_up import write_answer
 from citeweave.workflows.fitting import fitted
-from citeweave.workflows.steps import retrieve
-from citeweave.workflows.subjects import resolve_papers
 
 
 class AskState(TypedDict, total=False):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from citeweave.core.records import Mention, Paragraph, Skipped, Work
+from citeweave.core.sentences import Span, sentences_around
 from citeweave.core.text import clean
 from citeweave.ingest.files import fields, limits
 from citeweave.ingest.files.fields import Fields
 from citeweave.ingest.files.source import UnreadableError
-from citeweave.ingest.sentences import Span, sentences_around
 
 Positions = dict[int | str, int]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from citeweave.core.records import Mention
+from citeweave.core.sentences import Span, sentences_around
 from citeweave.ingest.files import limits
 from citeweave.ingest.files.jats.bibliography import Bibliography
 from citeweave.ingest.files.source import UnreadableError
-from citeweave.ingest.sentences import Span, sentences_around
 
 _DASH = r" ?[-‐‑‒–—−]{1,2} ?"
 _NUMBERS = re.compile(rf"(?:[Rr]efs?\.? )?[\[(]?\d{{1,5}}(?:(?:{_DASH}|[,;] ?)\d{{1,5}})*[\])]?")

@@ -8,13 +8,13 @@ from itertools import accumulate
 from unicodedata import normalize
 
 from citeweave.core.records import Paragraph
+from citeweave.core.sentences import Span
 from citeweave.core.text import clean
 from citeweave.ingest.files import limits, xml_tree
 from citeweave.ingest.files.jats import mentions
 from citeweave.ingest.files.jats.bibliography import Bibliography
 from citeweave.ingest.files.source import UnreadableError
 from citeweave.ingest.files.xml_tree import Element, raw_text, text_of
-from citeweave.ingest.sentences import Span
 
 _EDGE = "\ufdd0"
 _NESTED = (

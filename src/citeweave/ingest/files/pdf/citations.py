@@ -6,12 +6,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from citeweave.core.records import Mention, Paragraph, Work
+from citeweave.core.sentences import Span, sentences_around
 from citeweave.ingest.files import limits
 from citeweave.ingest.files.pdf import author_year, numbered
 from citeweave.ingest.files.pdf.lines import DOWN, UP
 from citeweave.ingest.files.pdf.numbered import Cited
 from citeweave.ingest.files.source import UnreadableError
-from citeweave.ingest.sentences import Span, sentences_around
 
 
 class Draft(NamedTuple):

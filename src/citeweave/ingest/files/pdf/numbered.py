@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from citeweave.ingest.sentences import Span
+from citeweave.core.sentences import Span
 
 Cited = tuple[int, Span]
 """A position among the references, and the marker that points to it."""

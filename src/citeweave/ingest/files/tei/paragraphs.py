@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from citeweave.core.records import Mention, Paragraph
+from citeweave.core.sentences import Span, sentences_around
 from citeweave.core.text import clean
 from citeweave.ingest.files import limits
 from citeweave.ingest.files.source import UnreadableError
 from citeweave.ingest.files.xml_tree import Element, raw_text, text_of
-from citeweave.ingest.sentences import Span, sentences_around
 
 _PAGE = re.compile(r"(\d{1,5}),")
 

@@ -1,13 +1,13 @@
 """The steps from an understood question to an answer, shared by `ask` and the direct commands."""
 
-from citeweave.agents.writer import write_answer
 from citeweave.core.answers import Answer, Findings
 from citeweave.core.questions import Question
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import unknown_name
 from citeweave.retrieval.intents import RETRIEVALS
 from citeweave.retrieval.request import Request
-from citeweave.workflows.subjects import resolve_papers
+from citeweave.retrieval.subjects import resolve_papers
+from citeweave.retrieval.write_up import write_answer
 
 
 def answer(corpus: Corpus, question: Question) -> Answer:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from citeweave.agents.leads import lead, title_of
 from citeweave.core.answers import Answer, Evidence, Findings, Hit
 from citeweave.core.details import CORRECTED, PaperDetails, SourceSummary
 from citeweave.core.markdown import escape, highlighted, message
 from citeweave.core.papers import RETRACTED, Paper
 from citeweave.core.questions import Question
+from citeweave.retrieval.leads import lead, title_of
 
 _AUTHORS_SHOWN = 3
 _NEIGHBOURS_SHOWN = 15

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from citeweave.core.sentences import sentences_around, split
 from citeweave.core.text import clean
-from citeweave.ingest.sentences import sentences_around, split
 
 
 def sentences(marked, *, raised=False):

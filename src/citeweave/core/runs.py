@@ -1,0 +1,75 @@
+"""A run of a workflow: what it reports as it goes, and what is kept of it."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field, SerializeAsAny
+
+from citeweave.core.answers import Answer, Step
+from citeweave.core.markdown import Displayable, escape, message, table
+
+_REQUEST_SHOWN = 70
+
+Workflow = Literal["ask", "review"]
+Status = Literal["running", "interrupted", "failed", "finished"]
+
+
+class Event(BaseModel):
+    """One piece of news from a run.
+
+    A `stage` names the work now in hand. A `call` has the `step` that starts, and a `result` the
+    same step with its outcome. A `draft` is all the checked Markdown so far, and replaces the
+    draft before it. The last event is the `answer`.
+    """
+
+    kind: Literal["stage", "call", "result", "draft", "answer"]
+    text: str = ""
+    step: Step | None = None
+    answer: SerializeAsAny[Answer] | None = None
+
+
+class Run(Displayable):
+    id: str
+    workflow: Workflow
+    request: str
+    """The question or topic."""
+    status: Status
+    started: str
+    conversation: str | None = None
+    error: str | None = None
+    steps: list[Step] = Field(default_factory=list)
+    """The calls that have finished."""
+    result: SerializeAsAny[Answer] | None = None
+
+    def to_markdown(self) -> str:
+        steps = (
+            f"{number}. {escape(f'{step.tool} {step.arguments}: {step.outcome}')}"
+            for number, step in enumerate(self.steps, start=1)
+        )
+        is_resumable = self.status in ("interrupted", "failed")
+        parts = [
+            f"# {escape(self.request)}",
+            f"Run {self.id} of {self.workflow}, started {self.started}: {self.status}.",
+            "\n".join(steps),
+            self.error and message(self.error),
+            is_resumable and f"Go on with `citeweave runs resume {self.id}`.",
+            self.result and self.result.to_markdown(),
+        ]
+        return "\n\n".join(part for part in parts if part)
+
+
+class RunList(Displayable):
+    runs: list[Run]
+    """Newest first, without their steps and results."""
+
+    def to_markdown(self) -> str:
+        if not self.runs:
+            return "No runs yet. `citeweave ask` and `citeweave review` each make one."
+        rows = [
+            [run.id, run.started[:16].replace("T", " "), run.workflow, run.status, _short(run)]
+            for run in self.runs
+        ]
+        return table(["Run", "Started (UTC)", "Workflow", "Status", "Request"], rows)
+
+
+def _short(run: Run) -> str:
+    return run.request[:_REQUEST_SHOWN] + "…" * (len(run.request) > _REQUEST_SHOWN)
