@@ -3,6 +3,7 @@
 from typing import get_args
 
 from citeweave.api.arguments import StrPath, check_choice, listed_paths
+from citeweave.api.assistant import Assistant
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
 from citeweave.api.questions import Questions
@@ -13,7 +14,7 @@ from citeweave.evals.runner import run_suite
 from citeweave.evals.suite import Setup, Split
 
 
-class Library(Exchange, Questions, Curation):
+class Library(Exchange, Assistant, Questions, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location` and `encoder` default to CITEWEAVE_LIBRARY and CITEWEAVE_ENCODER. `progress` is

@@ -1,6 +1,6 @@
 """Asking things of a library."""
 
-from typing import TYPE_CHECKING, Any, Unpack, get_args
+from typing import Unpack, get_args
 
 from citeweave.api.arguments import (
     FilterArguments,
@@ -10,7 +10,6 @@ from citeweave.api.arguments import (
 from citeweave.api.base import LibraryBase
 from citeweave.core.answers import Answer
 from citeweave.core.details import PaperDetails
-from citeweave.core.errors import LibraryError
 from citeweave.core.questions import (
     DEFAULT_HOPS,
     MAX_HOPS,
@@ -21,37 +20,13 @@ from citeweave.core.questions import (
     checked_text,
     checked_top,
 )
-from citeweave.core.text import counted
 from citeweave.retrieval import answering
 from citeweave.retrieval.details import details
 from citeweave.retrieval.resolve import names_a_paper
 from citeweave.retrieval.write_up import write_details
-from citeweave.workflows.gather import gather
-
-if TYPE_CHECKING:
-    from langgraph.checkpoint.base import BaseCheckpointSaver
-
-    from citeweave.workflows.ask import AskGraph
 
 
 class Questions(LibraryBase):
-    def ask(self, question: str, *, top: int | None = None, online: bool = False) -> Answer:
-        """Answer a question in plain words. One with no answer gets no papers, and the reason.
-
-        With `online`, what the question needs is fetched first.
-        """
-        fetched = self._gather(question) if online else []
-        state = self.ask_graph().invoke({"question": question, "top": top})
-        answer = Answer(**state["answer"])
-        answer.warnings[:0] = fetched
-        return self._noted(answer)
-
-    def ask_graph(self, checkpointer: "BaseCheckpointSaver[Any] | None" = None) -> "AskGraph":
-        """The compiled LangGraph graph behind `ask`, to stream, checkpoint or build on."""
-        from citeweave.workflows.ask import ask_graph
-
-        return ask_graph(self._corpus, checkpointer)
-
     def search(
         self, text: str, *, top: int | None = None, **filters: Unpack[FilterArguments]
     ) -> Answer:
@@ -165,14 +140,3 @@ class Questions(LibraryBase):
     def _noted(self, answer: Answer) -> Answer:
         answer.warnings += self._standing_notes
         return answer
-
-    def _gather(self, question: str) -> list[str]:
-        self._refuse_if_sample()
-        report = gather(self._view(), checked_text(question, "question"))
-        notes = [f"Fetched {counted(report.added, 'new paper')} for this question."]
-        notes += dict.fromkeys(f"{skip.place}: {skip.reason}" for skip in report.skipped)
-        if report.read:
-            self._embed_new_papers(notes)
-        elif not self._view().graph.imported.any():
-            raise LibraryError(" ".join(["The library is still empty.", *notes]))
-        return notes
