@@ -1,5 +1,7 @@
 """A literature review, from which every output format is made."""
 
+from typing import Any
+
 from pydantic import BaseModel, Field
 
 from citeweave.core.answers import Answer
@@ -42,3 +44,8 @@ class Review(Answer):
     lineage: Lineage = Field(default_factory=Lineage)
     method: str = ""
     """How it was gathered, written and checked, in plain text."""
+
+
+def answer_from(fields: dict[str, Any]) -> Answer:
+    """An answer from its plain data, as a Review if it was one."""
+    return (Review if "sections" in fields else Answer)(**fields)

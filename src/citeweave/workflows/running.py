@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from langgraph.config import get_config, get_stream_writer
@@ -14,6 +14,8 @@ from citeweave.retrieval.corpus import Corpus
 if TYPE_CHECKING:
     from citeweave.agents.grounding import Checker
     from citeweave.llm import Budget, ChatModel
+
+WATCHER = "citeweave_watcher"
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,31 @@ class Services:
     """Warnings that go with every answer from this library."""
 
 
+@dataclass(frozen=True)
+class Watcher:
+    """Whoever started a run. It is passed under `WATCHER` in the graph's configuration."""
+
+    hear: Callable[[Event], None] = lambda event: None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+
 def emit(event: Event) -> None:
-    """Send an event to LangGraph's `custom` stream, unless the run has been stopped."""
-    if _stop_signal().is_set():
+    """Tell the watcher and LangGraph's `custom` stream, unless the run has been stopped."""
+    watcher = current_watcher() or Watcher()
+    if watcher.stop.is_set():
         raise StoppedError("The run was stopped.")
+    watcher.hear(event)
     get_stream_writer()(event)
 
 
 def budget(model: "ChatModel", spent: dict[str, int] | None, scale: int = 1) -> "Budget":
     """What is left for this run. A node returns `budget.spent` in its state."""
-    return model.budget(spent, stop=_stop_signal(), scale=scale)
+    return model.budget(spent, stop=(current_watcher() or Watcher()).stop, scale=scale)
 
 
-def _stop_signal() -> threading.Event:
-    stop: threading.Event | None = get_config().get("configurable", {}).get("stop")
-    return stop or threading.Event()
+def current_watcher() -> Watcher | None:
+    try:
+        watcher: Watcher | None = get_config().get("configurable", {}).get(WATCHER)
+    except RuntimeError:  # Not inside a graph.
+        return None
+    return watcher
