@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from citeweave.core.papers import Paper
 from citeweave.core.records import Kind
 from citeweave.core.text import content_words, surname
-from citeweave.export.entries import Selection, identifier
+from citeweave.export.entries import identifier
 from citeweave.ingest.catalogue.dossier import digest
 
 
@@ -48,17 +48,18 @@ _FAMILY = re.compile(
 )
 
 
-def bibtex(selection: Selection) -> Iterator[str]:
-    for _, paper, _ in selection:
-        parts = [
-            *map(surname, paper.authors[:1]),
-            str(paper.year or ""),
-            *content_words(paper.title)[:1],
-        ]
-        # The ending ties a key to one paper, whatever else is exported with it.
-        key = f"{re.sub('[^a-z0-9]', '', ''.join(parts))}-{digest(paper.id.encode())[:4]}".lstrip(
-            "-"
-        )
+def citation_key(paper: Paper) -> str:
+    parts = [
+        *map(surname, paper.authors[:1]),
+        str(paper.year or ""),
+        *content_words(paper.title)[:1],
+    ]
+    # The ending ties a key to one paper, whatever else is exported with it.
+    return f"{re.sub('[^a-z0-9]', '', ''.join(parts))}-{digest(paper.id.encode())[:4]}".lstrip("-")
+
+
+def bibtex(papers: Iterable[Paper]) -> Iterator[str]:
+    for paper in papers:
         types = _types(paper)
         fields = {
             # The second pair of braces keeps a style from lower-casing names and acronyms.
@@ -79,15 +80,15 @@ def bibtex(selection: Selection) -> Iterator[str]:
             "note": paper.retracted and "Retracted",
         }
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-        yield f"@{types.bibtex}{{{key},\n{lines}}}\n\n"
+        yield f"@{types.bibtex}{{{citation_key(paper)},\n{lines}}}\n\n"
 
 
-def ris(selection: Selection) -> Iterator[str]:
-    for _, paper, _ in selection:
+def ris(papers: Iterable[Paper]) -> Iterator[str]:
+    for paper in papers:
         tags = [
             ("TY", _types(paper).ris),
             ("TI", paper.title),
-            *(("AU", ", ".join(filter(None, _family_and_given(name)))) for name in paper.authors),
+            *(("AU", ", ".join(filter(None, family_and_given(name)))) for name in paper.authors),
             ("PY", paper.year),
             ("T2", paper.venue),
             ("VL", paper.volume),
@@ -101,9 +102,9 @@ def ris(selection: Selection) -> Iterator[str]:
         yield "".join(f"{tag}  - {value}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
 
 
-def csl_json(selection: Selection) -> Iterator[str]:
+def csl_json(papers: Iterable[Paper]) -> Iterator[str]:
     yield "["
-    for number, (_, paper, _) in enumerate(selection):
+    for number, paper in enumerate(papers):
         item = {
             "id": paper.id,
             "type": _types(paper).csl,
@@ -145,7 +146,7 @@ def _page_range(paper: Paper) -> list[str]:
     return re.split(r"\s*[-–]+\s*", paper.pages, maxsplit=1)
 
 
-def _family_and_given(name: str) -> tuple[str, str]:
+def family_and_given(name: str) -> tuple[str, str]:
     """A group's name is all family."""
     if _GROUP.search(name):
         return name, ""
@@ -157,10 +158,10 @@ def _family_and_given(name: str) -> tuple[str, str]:
 
 
 def _bibtex_name(name: str) -> str:
-    family, given = (_latex(part) for part in _family_and_given(name))
+    family, given = (_latex(part) for part in family_and_given(name))
     return f"{family}, {given}" if given else f"{{{family}}}"
 
 
 def _csl_name(name: str) -> dict[str, str]:
-    family, given = _family_and_given(name)
+    family, given = family_and_given(name)
     return {"family": family, "given": given} if given else {"literal": family}

@@ -36,6 +36,9 @@ class Selection:
                 for key in keys
             ]
 
+    def papers(self) -> Iterator[Paper]:
+        return (entry.paper for entry in self)
+
     def __iter__(self) -> Iterator[Entry]:
         return (entry for page in self.pages() for entry in page)
 
