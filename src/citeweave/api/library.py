@@ -7,6 +7,7 @@ from citeweave.api.assistant import Assistant
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
 from citeweave.api.questions import Questions
+from citeweave.api.tools import Tools
 from citeweave.core.progress import Progress, silent
 from citeweave.core.questions import checked_top
 from citeweave.core.reports import Evaluation
@@ -14,7 +15,7 @@ from citeweave.evals.runner import run_suite
 from citeweave.evals.suite import Setup, Split
 
 
-class Library(Exchange, Assistant, Questions, Curation):
+class Library(Exchange, Assistant, Questions, Tools, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location` and `encoder` default to CITEWEAVE_LIBRARY and CITEWEAVE_ENCODER. `progress` is

@@ -1,29 +1,19 @@
-"""Asking things of a library."""
+"""Asking things of a library: the literature tools, with no bound on `top`."""
 
-from typing import Unpack, get_args
+from typing import TypeVar, Unpack, get_args
 
-from citeweave.api.arguments import (
-    FilterArguments,
-    check_choice,
-    checked_filters,
-)
+from citeweave.api.arguments import FilterArguments, check_choice, checked_filters
 from citeweave.api.base import LibraryBase
 from citeweave.core.answers import Answer
 from citeweave.core.details import PaperDetails
-from citeweave.core.questions import (
-    DEFAULT_HOPS,
-    MAX_HOPS,
-    Intent,
-    LineageRule,
-    Question,
-    Stance,
-    checked_text,
-    checked_top,
-)
-from citeweave.retrieval import answering
-from citeweave.retrieval.details import details
+from citeweave.core.questions import DEFAULT_HOPS, MAX_HOPS, LineageRule, Stance, checked_text
 from citeweave.retrieval.resolve import names_a_paper
-from citeweave.retrieval.write_up import write_details
+from citeweave.tools.literature.citations import citing, co_mentioned, lineage
+from citeweave.tools.literature.finding import related, search
+from citeweave.tools.literature.holdings import show
+from citeweave.tools.literature.measures import disruptive, novel
+
+_Result = TypeVar("_Result", Answer, PaperDetails)
 
 
 class Questions(LibraryBase):
@@ -31,15 +21,16 @@ class Questions(LibraryBase):
         self, text: str, *, top: int | None = None, **filters: Unpack[FilterArguments]
     ) -> Answer:
         """Papers that match a text, by words and by meaning."""
-        return self._answer("search", topic=text, top=top, filters=filters)
+        text = checked_text(text, "text")
+        return self._noted(search(self._corpus(), text, top, **_known(filters)))
 
     def related(
         self, text: str, *, top: int | None = None, **filters: Unpack[FilterArguments]
     ) -> Answer:
         """What to read or cite for a text, or for a paper given by its id, title or short name."""
-        if names_a_paper(self._corpus(), checked_text(text, "text")):
-            return self._answer("related", text, top=top, filters=filters)
-        return self._answer("related", topic=text, top=top, filters=filters)
+        corpus, text = self._corpus(), checked_text(text, "text")
+        topic, papers = (None, [text]) if names_a_paper(corpus, text) else (text, None)
+        return self._noted(related(corpus, topic, papers, top, **_known(filters)))
 
     def novel(
         self,
@@ -49,7 +40,7 @@ class Questions(LibraryBase):
         **filters: Unpack[FilterArguments],
     ) -> Answer:
         """Papers that joined references which earlier work had kept apart."""
-        return self._answer("novel", topic=topic or None, top=top, filters=filters)
+        return self._noted(novel(self._corpus(), topic, top=top, **_known(filters)))
 
     def disruptive(
         self,
@@ -59,7 +50,7 @@ class Questions(LibraryBase):
         **filters: Unpack[FilterArguments],
     ) -> Answer:
         """Papers that later work cites instead of their predecessors."""
-        return self._answer("disruptive", topic=topic or None, top=top, filters=filters)
+        return self._noted(disruptive(self._corpus(), topic, top=top, **_known(filters)))
 
     def citing(
         self,
@@ -72,8 +63,7 @@ class Questions(LibraryBase):
         """The papers that cite one, or that take a stance on it: all, unless `top` is given."""
         check_choice("stance", stance, [None, *get_args(Stance)])
         top = len(self._corpus().graph) if top is None else top
-        intent: Intent = stance if stance in ("supporting", "contrasting") else "citing"
-        return self._answer(intent, paper, top=top, filters=filters, stance=stance)
+        return self._noted(citing(self._corpus(), paper, stance, top=top, **_known(filters)))
 
     def co_mentioned(
         self,
@@ -84,9 +74,8 @@ class Questions(LibraryBase):
         **filters: Unpack[FilterArguments],
     ) -> Answer:
         """Works that share citers with a paper, or only those that share a paragraph with it."""
-        return self._answer(
-            "co_mentioned", paper, top=top, filters=filters, same_paragraph=same_paragraph
-        )
+        found = co_mentioned(self._corpus(), paper, same_paragraph, top=top, **_known(filters))
+        return self._noted(found)
 
     def lineage(
         self,
@@ -103,40 +92,20 @@ class Questions(LibraryBase):
         """
         check_choice("rule", rule, get_args(LineageRule))
         check_choice("number of hops", max_hops, range(1, MAX_HOPS + 1))
-        return self._answer("lineage", origin, result, max_hops=max_hops, rule=rule)
+        origin = checked_text(origin, "paper's name")
+        found = lineage(self._corpus(), origin=origin, result=result, max_hops=max_hops, rule=rule)
+        return self._noted(found)
 
     def show(self, paper: str) -> PaperDetails:
         """One paper, with its references, citers and disruption."""
-        found = details(self._corpus(), checked_text(paper, "paper's name"))
-        found.summary = write_details(found)
-        found.warnings += self._standing_notes
-        return found
+        return self._noted(show(self._corpus(), paper))
 
-    def _answer(
-        self,
-        intent: Intent,
-        *papers: str,
-        topic: str | None = None,
-        top: int | None = None,
-        filters: FilterArguments | None = None,
-        stance: Stance | None = None,
-        same_paragraph: bool = False,
-        max_hops: int = DEFAULT_HOPS,
-        rule: LineageRule = "subject",
-    ) -> Answer:
-        question = Question(
-            intent=intent,
-            topic=None if topic is None else checked_text(topic, "text"),
-            papers=[checked_text(paper, "paper's name") for paper in papers],
-            filters=checked_filters(filters or {}),
-            top=checked_top(top),
-            stance=stance,
-            same_paragraph=same_paragraph,
-            max_hops=max_hops,
-            rule=rule,
-        )
-        return self._noted(answering.answer(self._corpus(), question))
+    def _noted(self, result: _Result) -> _Result:
+        result.warnings += self._standing_notes
+        return result
 
-    def _noted(self, answer: Answer) -> Answer:
-        answer.warnings += self._standing_notes
-        return answer
+
+def _known(filters: FilterArguments) -> FilterArguments:
+    """Refuses a keyword that is no filter, before a tool takes it for an argument of its own."""
+    checked_filters(filters)
+    return filters

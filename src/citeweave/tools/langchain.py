@@ -1,0 +1,35 @@
+"""Tools as LangChain takes them."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any
+
+from langchain_core.tools import StructuredTool, ToolException
+
+from citeweave.core.errors import CiteweaveError, StoppedError
+from citeweave.core.secrets import redact
+from citeweave.tools._tool import Tool
+
+
+def as_langchain(
+    tool: Tool[..., Any], run: Callable[[str, Mapping[str, Any]], Any]
+) -> StructuredTool:
+    """`run` takes a tool's name and arguments, and checks them; LangChain only passes them on."""
+
+    def call(**arguments: Any) -> tuple[str, Any]:
+        try:
+            result = run(tool.name, arguments)
+            return tool.to_text(result), tool.to_json(result)
+        except StoppedError:
+            raise
+        except CiteweaveError as error:
+            raise ToolException(redact(str(error))) from None
+
+    return StructuredTool(
+        name=tool.name,
+        description=tool.description,
+        args_schema=deepcopy(tool.parameters),
+        func=call,
+        response_format="content_and_artifact",
+        handle_tool_error=True,
+    )
