@@ -15,18 +15,20 @@ CONVINCING_Z = -1
 class Evidence(BaseModel):
     """One reason why a paper is listed."""
 
-    kind: Literal["match", "counts", "pair", "sentence", "hop"]
+    kind: Literal["match", "counts", "pair", "sentence", "hop", "passage"]
     text: str
-    """Plain text. For a `sentence`, the citing paper's own words."""
+    """Plain text. For a `sentence` or `passage`, the paper's own words."""
     papers: list[str] = Field(default_factory=list)
     """The ids of the papers concerned. For a `sentence` or `hop`, the citing one comes first."""
     source: str | None = None
-    """Where a `sentence` stands."""
+    """Where a `sentence` or `passage` stands."""
     marker: tuple[int, int] | None = None
     """Where in a `sentence` the paper is cited, as offsets."""
     paragraph: str | None = None
-    """The whole paragraph around a `sentence`."""
+    """The whole paragraph around a `sentence` or `passage`."""
     page: int | None = None
+    section: str | None = None
+    """The headings above a `passage`, as in `Methods > Mice`, or `Abstract`."""
     cited: str | None = None
     """The title and year of the paper that a `sentence` cites."""
     stance: Stance | None = None

@@ -25,6 +25,7 @@ Intent = Literal[
     "review",
     "references",
     "show",
+    "content",
 ]
 Order = Literal["most_cited", "least_cited", "earliest", "latest", "lowest"]
 """`lowest` turns a ranking by novelty or disruption round."""
@@ -70,6 +71,7 @@ class Question(BaseModel):
 
     intent: Intent
     topic: str | None = None
+    """For `content`, the whole question."""
     papers: list[str] = Field(default_factory=list)
     """The papers named. For a lineage: the origin and then the result, or the result alone.
     For references: the citing paper, and then any paper to look for among them."""

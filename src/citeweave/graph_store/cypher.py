@@ -148,13 +148,29 @@ MATCH (citing:CiteweavePaper {stub: false})
 RETURN citing.key, [(citing)-[:CITES]->(cited) | cited.key]
 """
 
-PARAGRAPHS_CITING = """
-MATCH (:CiteweavePaper {key: $key})<-[:MENTIONS]-(paragraph)<-[:CONTAINS]-(citing)
+_PARAGRAPHS = """
 WITH DISTINCT citing, paragraph
 RETURN citing.key, paragraph.position, paragraph.text, paragraph.section, paragraph.page,
     [(paragraph)-[m:MENTIONS]->(cited) | [m.ordinal, cited.key, m.marker, m.sentence]]
 ORDER BY citing.key, paragraph.position
 """
+
+PARAGRAPHS_CITING = f"""
+MATCH (:CiteweavePaper {{key: $key}})<-[:MENTIONS]-(paragraph)<-[:CONTAINS]-(citing) {_PARAGRAPHS}
+"""
+
+PARAGRAPHS_OF = f"""
+UNWIND $listed AS key
+MATCH (citing:CiteweavePaper {{key: key}})-[:CONTAINS]->(paragraph) {_PARAGRAPHS}
+"""
+
+PARAGRAPHS_AT = f"""
+UNWIND $listed AS place
+MATCH (citing:CiteweavePaper {{key: place[0]}})-[:CONTAINS]->(paragraph {{position: place[1]}})
+{_PARAGRAPHS}
+"""
+
+WITH_PARAGRAPHS = "MATCH (p:CiteweavePaper) WHERE (p)-[:CONTAINS]->() RETURN collect(p.key)"
 
 UNEMBEDDED = f"""
 MATCH (paper:CiteweavePaper {{stub: false}})

@@ -207,11 +207,21 @@ class Neo4jStore:
         return np.fromiter(ends, dtype=np.int64).reshape(-1, 2)
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
+        return self._paragraphs(cypher.PARAGRAPHS_CITING, key=int(key))
+
+    def paragraphs_of(self, keys: Iterable[int]) -> list[CitingParagraph]:
+        return self._paragraphs(cypher.PARAGRAPHS_OF, listed=list(map(int, keys)))
+
+    def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
+        return self._paragraphs(cypher.PARAGRAPHS_AT, listed=[list(map(int, at)) for at in places])
+
+    def with_paragraphs(self) -> set[int]:
+        return self._keys(cypher.WITH_PARAGRAPHS, [])
+
+    def _paragraphs(self, query: str, **parameters: Any) -> list[CitingParagraph]:
         return [
             CitingParagraph(citing, position, Paragraph(text, section, _mentions(mentions), page))
-            for citing, position, text, section, page, mentions in self._stream(
-                cypher.PARAGRAPHS_CITING, key=int(key)
-            )
+            for citing, position, text, section, page, mentions in self._stream(query, **parameters)
         ]
 
     def unembedded(self, encoder: str) -> list[int]:

@@ -148,6 +148,15 @@ class GraphStore(Protocol):
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
         """The paragraphs that mention a paper, ordered by citing paper and position."""
 
+    def paragraphs_of(self, keys: Iterable[int]) -> list[CitingParagraph]:
+        """The papers' own paragraphs, citing or not, ordered by paper and position."""
+
+    def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
+        """The paragraphs at some (paper, position) pairs, in that same order."""
+
+    def with_paragraphs(self) -> set[int]:
+        """The papers that have any paragraph."""
+
     def unembedded(self, encoder: str) -> list[int]:
         """Imported papers that have text but no current vector, in key order."""
 

@@ -155,16 +155,28 @@ class SqliteStore:
             return np.fromiter(chain.from_iterable(pairs), dtype=np.int64).reshape(-1, 2)
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
+        citing = "(citing, position) IN (SELECT citing, position FROM contexts WHERE cited = :key)"
+        return self._paragraphs(citing, key=int(key))
+
+    def paragraphs_of(self, keys: Iterable[int]) -> list[CitingParagraph]:
+        return self._paragraphs(f"citing IN {_LISTED}", listed=json.dumps(list(keys), default=int))
+
+    def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
+        listed = """(citing, position) IN (SELECT json_extract(value, '$[0]'),
+                    json_extract(value, '$[1]') FROM json_each(:listed))"""
+        return self._paragraphs(listed, listed=json.dumps(list(places), default=int))
+
+    def with_paragraphs(self) -> set[int]:
+        return {key for (key,) in self._rows("SELECT DISTINCT citing FROM paragraphs")}
+
+    def _paragraphs(self, condition: str, **parameters: object) -> list[CitingParagraph]:
         rows = self._rows(
-            """SELECT citing, position, text, section, page,
+            f"""SELECT citing, position, text, section, page,
                    (SELECT json_group_array(json_array(
                         ordinal, cited, marker_start, marker_end, sentence_start, sentence_end))
                     FROM contexts WHERE citing = p.citing AND position = p.position)
-               FROM paragraphs AS p
-               WHERE (citing, position) IN
-                   (SELECT citing, position FROM contexts WHERE cited = :key)
-               ORDER BY citing, position""",
-            key=int(key),
+               FROM paragraphs AS p WHERE {condition} ORDER BY citing, position""",
+            **parameters,
         )
         return [
             CitingParagraph(citing, position, Paragraph(text, section, _mentions(mentions), page))

@@ -1,7 +1,7 @@
 """A BM25 index over some fields of some papers, kept in step with the store, with tantivy."""
 
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +41,11 @@ class Layout:
 
 
 class TextIndex:
+    """A document for each paper."""
+
+    _numbers: tuple[str, ...] = ("fingerprint",)
+    _papers_per_read = _PAPERS_PER_READ
+
     def __init__(
         self,
         layout: Layout,
@@ -54,7 +59,8 @@ class TextIndex:
         self._analyzer = _STEMMED if layout.stemmed else _PLAIN
         builder = tantivy.SchemaBuilder()
         builder.add_integer_field("key", indexed=True, fast=True)
-        builder.add_integer_field("fingerprint", fast=True)
+        for field in self._numbers:
+            builder.add_integer_field(field, fast=True)
         for field in layout.fields:
             builder.add_text_field(field, tokenizer_name="words", index_option="freq")
         self._schema = builder.build()
@@ -62,7 +68,7 @@ class TextIndex:
         def update(folder: Path | None) -> None:
             self._open(folder)
             stamp = folder / "revision" if folder else None
-            is_whole = self._searcher.num_docs == np.count_nonzero(fingerprints)
+            is_whole = self._paper_count() == np.count_nonzero(fingerprints)
             if is_whole and stamp and stamp.exists() and stamp.read_text() == revision:
                 return
             if stamp:
@@ -75,6 +81,12 @@ class TextIndex:
             update(None)
         else:
             _rebuilding_if_damaged(indexes / f"{layout.name}-{INDEX_VERSION}", update)
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs
+
+    def _paper_count(self) -> int:
+        return len(self)
 
     def _open(self, folder: Path | None) -> None:
         self._index = tantivy.Index(self._schema, path=str(folder) if folder else None)
@@ -97,10 +109,13 @@ class TextIndex:
             if len(outdated):
                 gone = Query.term_set_query(self._schema, "key", outdated.tolist())
                 writer.delete_documents_by_query(gone)
-            for start in range(0, len(missing), _PAPERS_PER_READ):
+            for start in range(0, len(missing), self._papers_per_read):
                 progress(f"Indexing {self._layout.name}", start, len(missing))
-                for key, paper in store.papers(missing[start : start + _PAPERS_PER_READ]).items():
-                    writer.add_document(self._document(key, int(wanted[key]), paper))
+                batch = missing[start : start + self._papers_per_read]
+                for key, document in self._documents(store, batch):
+                    document.add_integer("key", key)
+                    document.add_integer("fingerprint", int(wanted[key]))
+                    writer.add_document(document)
             writer.commit()
         finally:
             writer.wait_merging_threads()
@@ -108,13 +123,12 @@ class TextIndex:
         self._index.reload()
         self._searcher = self._index.searcher()
 
-    def _document(self, key: int, fingerprint: int, paper: Paper) -> tantivy.Document:
-        document = tantivy.Document()
-        document.add_integer("key", key)
-        document.add_integer("fingerprint", fingerprint)
-        for field, words in self._layout.fields.items():
-            document.add_text(field, " ".join(words(paper)))
-        return document
+    def _documents(self, store: GraphStore, keys: Keys) -> Iterator[tuple[int, tantivy.Document]]:
+        for key, paper in store.papers(keys).items():
+            document = tantivy.Document()
+            for field, words in self._layout.fields.items():
+                document.add_text(field, " ".join(words(paper)))
+            yield key, document
 
     def best(
         self,
@@ -133,13 +147,7 @@ class TextIndex:
                 for word in words
                 if (allowed := len(word) // _LETTERS_PER_TYPO)
             ]
-        query = Query.boolean_query([(Occur.Should, option) for option in options])
-        if among is not None:
-            within = Query.term_set_query(self._schema, "key", among.tolist())
-            query = Query.boolean_query(
-                [(Occur.Must, query), (Occur.Must, Query.const_score_query(within, 0.0))]
-            )
-        hits = self._hits(query, limit)
+        hits = self._hits(self._any_of(options, among), limit)
         keys, scores = self._values("key", hits), np.array([score for score, _ in hits], float)
         return keys, scores
 
@@ -153,6 +161,15 @@ class TextIndex:
         holding = self._searcher.doc_freq(field, "".join(self._analyzer.analyze(word)))
         total = max(self._searcher.num_docs, holding)
         return float(np.log1p((total - holding + 0.5) / (holding + 0.5)))
+
+    def _any_of(self, options: list[Query], among: Keys | None) -> Query:
+        query = Query.boolean_query([(Occur.Should, option) for option in options])
+        if among is None:
+            return query
+        within = Query.term_set_query(self._schema, "key", among.tolist())
+        return Query.boolean_query(
+            [(Occur.Must, query), (Occur.Must, Query.const_score_query(within, 0.0))]
+        )
 
     def _terms(self, field: str, words: list[str]) -> list[Query]:
         terms = self._analyzer.analyze(" ".join(words))

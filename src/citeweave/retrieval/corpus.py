@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from citeweave.core.encoder import LazyEncoder, Vectors
+from citeweave.core.encoder import Encoder, LazyEncoder, Vectors
 from citeweave.core.errors import EncoderError, LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.progress import Progress, silent
 from citeweave.core.text import initials, search_words, short_name, words
 from citeweave.graph_store.array_cache import Arrays, cached_arrays
 from citeweave.graph_store.graph import CitationGraph
+from citeweave.graph_store.passage_index import PassageIndex, text_digests
 from citeweave.graph_store.protocol import GraphStore, Keys
 from citeweave.graph_store.text_index import Layout, TextIndex
 from citeweave.graph_store.vector_index import VectorIndex
@@ -63,6 +64,17 @@ class Corpus:
         """Titles, authors and venues, of stubs too."""
         return self._text_index(_NAMES, self.graph.fingerprints)
 
+    @cached_property
+    def text_digests(self) -> Keys:
+        """0 for a paper that has no paragraphs."""
+        size = len(self.graph)
+        return self.scores("text", lambda: {"digests": text_digests(self.store, size)})["digests"]
+
+    @cached_property
+    def passages(self) -> PassageIndex:
+        """Every paragraph. Imports leave it alone, since only some questions need it."""
+        return PassageIndex(self.store, self.revision.graph, self.text_digests, self.progress)
+
     def prepare(self) -> None:
         """Bring the text indexes up to date now, rather than during the next question."""
         _ = self.texts, self.names
@@ -102,6 +114,13 @@ class Corpus:
     def words_only_warnings(self) -> list[str]:
         found = self._vectors_or_reason
         return [f"Search used words alone, not meaning. {found}"] if isinstance(found, str) else []
+
+    def encoder(self) -> Encoder | None:
+        """None when it is switched off or cannot be loaded."""
+        try:
+            return self._encoder.load()
+        except EncoderError:
+            return None
 
     def encode(self, text: str) -> Vectors:
         vector: Vectors = self._encoder.load().encode([text])[0]

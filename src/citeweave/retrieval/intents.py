@@ -7,6 +7,7 @@ from typing import NamedTuple
 from citeweave.core.answers import Findings
 from citeweave.core.questions import Intent, Order
 from citeweave.retrieval.citers import citing, co_mentioned
+from citeweave.retrieval.content import content
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.disruptive import disruptive
 from citeweave.retrieval.lineage import lineage
@@ -48,4 +49,5 @@ RETRIEVALS: dict[Intent, Retrieval] = {
     "review": Retrieval(reading_list, 0, 5),
     "references": Retrieval(references, 1, 2, _PLAIN),
     "show": Retrieval(show, 1, 1),
+    "content": Retrieval(content, 0, 5),
 }

@@ -40,6 +40,7 @@ _METHODS: dict[Intent, str] = {
         "A paper is disruptive when later work cites it instead of its predecessors. That "
         "describes how it is cited in this library; it is not a measure of quality."
     ),
+    "content": "These passages come closest to an answer, in the papers' own words.",
     "supporting": "Their stance is unknown, so not all of them need support it.",
     "contrasting": "Their stance is unknown, so not all of them need dispute it.",
 }
@@ -50,6 +51,10 @@ def title_of(question: Question, findings: Findings) -> str:
     intent = question.intent
     if intent == "lineage":
         return escape(f"From {findings.papers[0].label} to {findings.papers[-1].label}")
+    if intent == "content":
+        asked = question.topic or ""
+        limits = "" if findings.subjects else ", ".join(question.filters.in_words())
+        return escape(asked[:1].upper() + asked[1:] + f" (papers {limits})" * bool(limits))
     subjects = findings.subjects[:1] if intent == "references" else findings.subjects
     named = " and ".join(paper.label for paper in subjects)
     if findings.stance:

@@ -61,6 +61,8 @@ def _entry(number: int, hit: Hit) -> str:
 
 
 def _evidence(evidence: Evidence, about: Hit) -> str:
+    if evidence.kind == "passage":
+        return f"“{escape(evidence.text)}” {_place(evidence)}".rstrip()
     if evidence.kind != "sentence":
         return escape(evidence.text)
     quoted = f"“{highlighted(evidence.text, *evidence.marker or (0, 0))}”"
@@ -68,6 +70,11 @@ def _evidence(evidence: Evidence, about: Hit) -> str:
     page = f"Page {evidence.page}." if evidence.page else ""
     place = page if is_its_own else f"In {escape(evidence.source or '')}."
     return " ".join(filter(None, [quoted, place, _judgment(evidence)]))
+
+
+def _place(passage: Evidence) -> str:
+    parts = filter(None, [passage.page and f"Page {passage.page}", passage.section])
+    return f"*{escape(place)}.*" if (place := ", ".join(map(str, parts)).rstrip(".")) else ""
 
 
 def _judgment(evidence: Evidence) -> str:

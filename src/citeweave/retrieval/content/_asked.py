@@ -1,0 +1,117 @@
+"""What a question needs of a sentence that answers it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+
+from rapidfuzz import fuzz
+
+from citeweave.core.papers import Paper
+from citeweave.core.text import STOP_WORDS, main_title, name_words, search_words, words
+from citeweave.graph_store.text_index import stems
+from citeweave.retrieval.content._vocabulary import (
+    ASPECTS,
+    FORMS,
+    FRAMING,
+    SYNONYMS,
+    Aspect,
+    Form,
+)
+
+_WORDS_IN_A_TITLE = 3
+_SAME_WORD = 80
+_IDENTIFIER = re.compile(r"\S*(?:\b10\.\d{4,}/|://|\b(?:id|doi|arxiv|pmid):|\d{4}\.\d{4})\S*", re.I)
+_UNNAMED = re.compile(
+    r"\b(?:they|their|its?|the authors?|(?:the|this|that) (?:paper|study|article|work))\b", re.I
+)
+_COUNTED = re.compile(r"\b(?:how many|number of) ((?:[\w-]+ ?){1,3})", re.IGNORECASE)
+_IDLE = re.compile(
+    r"\b(?:(?:took|take|taking) part|participated?|in total|(?:were|was) (?:there|included|tested)|"
+    r"(?:they|authors) (?:test|include|have|run)|(?<=the )main)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Asked:
+    text: str
+    """Without the names of the papers."""
+    words: list[str]
+    """Those that an answer, or the text around it, should hold."""
+    aspect: Aspect | None
+    form: Form | None
+    counted: frozenset[str]
+    """In "how many mice", the stems that a number should stand before."""
+    means_one_paper: bool
+
+
+def read_question(question: str, about: Sequence[Paper] = ()) -> Asked:
+    text = question
+    for paper in about:
+        text = _without_name(text, paper)
+    aspect = next((one for one in ASPECTS if one.asked.search(text)), None)
+    form = next((one for one in FORMS if one.asked.search(text)), None)
+    counted = _COUNTED.search(text)
+    rest = _IDLE.sub(" ", text)
+    for kind in filter(None, [aspect, form]):
+        rest = kind.asked.sub(" ", rest)
+    return Asked(
+        text=text,
+        words=list(dict.fromkeys(word for word in search_words(rest) if word not in FRAMING)),
+        aspect=aspect,
+        form=form,
+        counted=frozenset(_with_synonyms(stems(_nouns(counted[1])))) if counted else frozenset(),
+        means_one_paper=bool(_UNNAMED.search(text)),
+    )
+
+
+@cache
+def _synonyms() -> dict[str, frozenset[str]]:
+    groups = [frozenset(stems(search_words(group))) for group in SYNONYMS]
+    return {stem: group for group in groups for stem in group}
+
+
+def synonyms_of(stem: str) -> frozenset[str]:
+    return _synonyms().get(stem, frozenset([stem]))
+
+
+def _with_synonyms(listed: Iterable[str]) -> set[str]:
+    return {other for stem in listed for other in synonyms_of(stem)}
+
+
+def _nouns(phrase: str) -> list[str]:
+    """The words before the verb in "adult mice were"."""
+    runs = groupby(words(phrase), lambda word: word in STOP_WORDS or word in FRAMING)
+    return next((search_words(" ".join(run)) for is_small, run in runs if not is_small), [])
+
+
+def _without_name(text: str, paper: Paper) -> str:
+    """A paper's text need not repeat its title, authors or DOI, so they are no part of the need."""
+    text = _IDENTIFIER.sub("", text)
+    tokens = list(re.finditer(r"[^\W_]+", text))
+    typed = ["".join(words(token[0])) for token in tokens]
+    start, end = _longest_run(typed, words(paper.title))
+    if end - start < min(_WORDS_IN_A_TITLE, len(words(main_title(paper.title)))):
+        start = end = 0
+    names = {word for author in paper.authors for word in name_words(author)}
+    own_ids = {name.partition(":")[2].lower() for name in paper.identifiers}
+    for at, token in reversed(list(enumerate(tokens))):
+        is_author = typed[at] in names and not token[0].islower() and at > 0
+        if start <= at < end or is_author or typed[at] in {str(paper.year), *own_ids}:
+            text = text[: token.start()] + text[token.end() :]
+    return " ".join(re.sub(r"\bet al\b\.?|[\"“”]|\(\W*\)", "", text).split())
+
+
+def _longest_run(typed: list[str], title: list[str]) -> tuple[int, int]:
+    """Where the question follows the title for longest, slips of the keyboard allowed."""
+    best, lengths = (0, 0), [0] * (len(title) + 1)
+    for end, word in enumerate(typed, 1):
+        lengths = [0] + [
+            length + 1 if fuzz.ratio(word, other) >= _SAME_WORD else 0
+            for length, other in zip(lengths, title, strict=False)
+        ]
+        if max(lengths) > best[1] - best[0]:
+            best = (end - max(lengths), end)
+    return best

@@ -1,0 +1,177 @@
+"""How well each sentence answers a question: by words, meaning and the kind of answer wanted."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from citeweave.core.encoder import Encoder
+from citeweave.core.sentences import Span
+from citeweave.core.text import search_words
+from citeweave.graph_store.text_index import stems
+from citeweave.retrieval.content._asked import Asked, synonyms_of
+from citeweave.retrieval.content._passages import Passage
+from citeweave.retrieval.content._vocabulary import FIRST_PERSON, NUMBER, OTHERS_WORK
+
+_PASSAGES_READ = 150
+_SENTENCES_ENCODED = 20
+_LETTERS_OF_A_ROOT = 6
+_CREDIT_FOR_A_RELATIVE = 0.75
+_CREDIT_FOR_THE_TITLE = 0.8
+_FEWEST_WORDS = 4
+_COUNT = re.compile(rf"(?<![\w.-]){NUMBER}\)?(?= ((?:[\w/-]+ ?){{1,4}}))", re.IGNORECASE)
+_SAMPLE = re.compile(r"\bn ?= ?\d", re.IGNORECASE)
+
+
+class Signs(NamedTuple):
+    """What speaks for a sentence, each from 0 to 1."""
+
+    in_sentence: float
+    """The share of the question's words that it holds, weighted by their rarity."""
+    nearby: float
+    """The same, with the sentence before it and its heading."""
+    in_paragraph: float
+    word_pairs: float
+    wrong_form: float
+    """Such as no number, for "how many"."""
+    plainly_stated: float
+    expected_section: float
+    about_others: float
+
+
+# Set on the training half of the `content` suite, and on questions put to eLife papers.
+_WEIGHTS = Signs(0.4, 0.15, 0.45, 0.1, -0.3, 0.12, 0.12, -0.1)
+_WEIGHT_OF_MEANING = 0.5
+_USUAL_COSINE = 0.5
+_ENOUGH = 0.58
+
+
+@dataclass
+class Scored:
+    passage: Passage
+    span: Span
+    signs: Signs
+    score: float
+
+    @property
+    def text(self) -> str:
+        return self.passage.paragraph.text[slice(*self.span)]
+
+    @property
+    def answers(self) -> bool:
+        return self.score >= _ENOUGH
+
+
+class _Words:
+    """A question's words, weighted so that they sum to 1."""
+
+    def __init__(self, words: list[str], rarity: Callable[[str], float]) -> None:
+        weights = {stem: rarity(word) for word, stem in zip(words, stems(words), strict=True)}
+        self.weights = {stem: weight / sum(weights.values()) for stem, weight in weights.items()}
+        self.pairs = set(pairwise(weights))
+
+    def credits(self, held: Set[str]) -> dict[str, float]:
+        return {stem: 1.0 if stem in held else _relative(stem, held) for stem in self.weights}
+
+    def share(self, *credits: Mapping[str, float]) -> float:
+        if not self.weights:
+            return 1.0
+        return sum(w * max(one[stem] for one in credits) for stem, w in self.weights.items())
+
+
+def _relative(stem: str, held: Set[str]) -> float:
+    root = stem[:_LETTERS_OF_A_ROOT]
+    has_root = len(root) == _LETTERS_OF_A_ROOT and root.isalpha()
+    is_related = synonyms_of(stem) & held or (has_root and any(w.startswith(root) for w in held))
+    return _CREDIT_FOR_A_RELATIVE if is_related else 0.0
+
+
+def ranked(
+    asked: Asked,
+    passages: Sequence[Passage],
+    rarity: Callable[[str], float],
+    encoder: Encoder | None,
+) -> list[Scored]:
+    """The sentences that might answer, best first."""
+    words = _Words(asked.words, rarity)
+    titles = {
+        paper.id: {
+            stem: _CREDIT_FOR_THE_TITLE * credit
+            for stem, credit in words.credits(set(stems(search_words(paper.title)))).items()
+        }
+        for paper in {one.key: one.paper for one in passages}.values()
+    }
+    if aspect := asked.aspect:
+        passages = [
+            one
+            for one in passages
+            if aspect.stated.search(one.paragraph.text) or _is_headed(asked, one)
+        ]
+    shares = {
+        one: words.share(words.credits(one.stems | one.heading_stems), titles[one.paper.id])
+        for one in passages
+    }
+    found = [
+        Scored(one, span, signs, sum(w * sign for w, sign in zip(_WEIGHTS, signs, strict=True)))
+        for one in sorted(passages, key=lambda one: -shares[one])[:_PASSAGES_READ]
+        if shares[one]
+        for span, signs in _sentences(asked, words, one, titles[one.paper.id], shares[one])
+    ]
+    found.sort(key=lambda one: -one.score)
+    if encoder and found:
+        del found[_SENTENCES_ENCODED:]
+        vectors = encoder.encode([asked.text, *(one.text for one in found)])
+        cosines = vectors[1:] @ vectors[0]
+        # "n = 24" is far in meaning from "sample size", so there meaning only breaks ties.
+        weight = _WEIGHT_OF_MEANING / (2 if aspect else 1)
+        usual = min(_USUAL_COSINE, cosines.max()) if aspect else _USUAL_COSINE
+        for one, cosine in zip(found, cosines, strict=True):
+            one.score += weight * float(cosine - usual)
+    return sorted(found, key=lambda one: -one.score)
+
+
+def _is_headed(asked: Asked, passage: Passage) -> bool:
+    """Whether it stands under a heading such as "Limitations", which it need not repeat."""
+    heading = passage.paragraph.section.rpartition(" > ")[2]
+    return bool(asked.aspect and asked.aspect.asked.fullmatch(heading))
+
+
+def _sentences(
+    asked: Asked, words: _Words, passage: Passage, title: Mapping[str, float], in_paragraph: float
+) -> Iterator[tuple[Span, Signs]]:
+    aspect, section = asked.aspect, passage.paragraph.section
+    heading = words.credits(passage.heading_stems)
+    is_headed = _is_headed(asked, passage)
+    here = words.credits(set())
+    for span in passage.sentences:
+        text = passage.bare(span)
+        held = stems(search_words(text))
+        before, here = here, words.credits(set(held))
+        if len(text.split()) < _FEWEST_WORDS or text.endswith("?"):
+            continue
+        if aspect and not (is_headed or aspect.stated.search(text)):
+            continue
+        is_borrowed = passage.cites(span) + bool(OTHERS_WORK.search(section))
+        yield (
+            span,
+            Signs(
+                in_sentence=words.share(here),
+                nearby=words.share(here, before, heading, title),
+                in_paragraph=in_paragraph,
+                word_pairs=len(words.pairs & set(pairwise(held))) / max(len(words.pairs), 1),
+                wrong_form=_wrong_form(asked, text),
+                plainly_stated=bool(aspect and aspect.plainly.search(text)),
+                expected_section=is_headed + bool(aspect and aspect.sections.search(section)),
+                about_others=0 if FIRST_PERSON.search(text) else is_borrowed / 2,
+            ),
+        )
+
+
+def _wrong_form(asked: Asked, text: str) -> float:
+    if asked.form and not asked.form.stated.search(text):
+        return 2
+    if not asked.counted:
+        return 0
+    counted = stems(search_words(" ".join(_COUNT.findall(text))))
+    return 0 if asked.counted.intersection(counted) else 0.5 if _SAMPLE.search(text) else 1
