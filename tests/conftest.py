@@ -12,6 +12,8 @@ from citeweave.graph_store import open_store
 from tests.services import neo4j_server
 from tests.support.papers import write_papers
 
+pytest_plugins = ["tests.services.chat_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

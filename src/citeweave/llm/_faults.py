@@ -1,0 +1,118 @@
+"""Turning whatever a client raises into a cause, a remedy and a decision. No key survives it."""
+
+import re
+import time
+from email.utils import parsedate_to_datetime
+
+from citeweave.core.secrets import redact
+from citeweave.llm._records import encodable
+
+_TOO_LONG = re.compile(
+    r"context[ _](?:length|size|window)|prompt is too long|reduce the length|max_model_len", re.I
+)
+_WINDOW = re.compile(r"(?:context (?:length|size) (?:is|of)? ?\(?|n_ctx\W+)(\d{3,7})", re.I)
+_ABOUT_MODE = re.compile(r"tool|function|schema|response_format|grammar|template|jinja|pars", re.I)
+_LONGEST_DETAIL = 240
+CHECK_ADDRESS = "Check OPENAI_BASE_URL, which usually ends in /v1."
+
+
+class FaultError(Exception):
+    """The message completes a sentence that begins "The chat model at …"."""
+
+
+class BusyError(FaultError):
+    def __init__(self, message: str, wait: float | None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class RejectedError(FaultError):
+    """The server dislikes something in the request. Another form of it may work."""
+
+
+class TooLongError(FaultError):
+    def __init__(self, window: int | None) -> None:
+        super().__init__(
+            "refused a prompt as too long. "
+            "Set CITEWEAVE_MODEL_CONTEXT to the size of its context window, or enlarge that."
+        )
+        self.window = window
+
+
+def fault_of(error: BaseException) -> FaultError:
+    """Works by attribute, so that it serves the clients of other LangChain models too."""
+    chain = _chain(error)
+    for link in chain:
+        if isinstance(link, FaultError):
+            return link
+    status = getattr(error, "status_code", None)
+    if isinstance(status, int):
+        return _from_status(status, error)
+    if any("Connect" in type(link).__name__ or isinstance(link, OSError) for link in chain):
+        return FaultError(
+            f"cannot be reached, or hung up ({_shown(str(chain[-1])) or 'no reason given'}). "
+            "Start the server, or correct OPENAI_BASE_URL."
+        )
+    if _TOO_LONG.search(str(error)):
+        return _too_long(error)
+    return FaultError(
+        f"sent no usable reply ({type(error).__name__}: {_shown(str(error))}). "
+        "Check the server's log and its address."
+    )
+
+
+def _from_status(status: int, error: BaseException) -> FaultError:
+    # What a server says here often quotes part of the key, which `redact` would not know.
+    if status in (401, 403):
+        return FaultError(f"refused the key (HTTP {status}). Check OPENAI_API_KEY.")
+    detail = _detail(error)
+    said = f"HTTP {status}: {detail}" if detail else f"HTTP {status}"
+    if status == 402 or "insufficient_quota" in str(error):
+        return FaultError(f"has no credit left ({said}). Check the account.")
+    if status == 429:
+        return BusyError(f"is limiting requests ({said}). Try again later.", _retry_after(error))
+    if status == 413 or _TOO_LONG.search(str(error)):
+        return _too_long(error)
+    if status in (400, 422) or (status in (404, 500, 501) and _ABOUT_MODE.search(detail)):
+        return RejectedError(f"rejected the request ({said}). Run `citeweave doctor`.")
+    if status >= 500:
+        return BusyError(f"failed ({said}). Check the server's log.", _retry_after(error))
+    return FaultError(f"was not found ({said}). Check CITEWEAVE_MODEL. {CHECK_ADDRESS}")
+
+
+def _too_long(error: BaseException) -> TooLongError:
+    window = _WINDOW.search(str(error))
+    return TooLongError(int(window[1]) if window else None)
+
+
+def _chain(error: BaseException) -> list[BaseException]:
+    chain = [error]
+    while (cause := chain[-1].__cause__) and cause not in chain:
+        chain.append(cause)
+    return chain
+
+
+def _detail(error: BaseException) -> str:
+    body = getattr(error, "body", None) or str(error)
+    if isinstance(body, dict):
+        body = body.get("message") or body.get("detail") or body
+    return "a web page" if str(body).lstrip().startswith("<") else _shown(str(body))
+
+
+def _shown(text: str) -> str:
+    """One printable line. Keys go before it is shortened, since half a key is not recognised."""
+    line = " ".join(encodable(redact(text))[: 4 * _LONGEST_DETAIL].split())
+    return "".join(filter(str.isprintable, line))[:_LONGEST_DETAIL].rstrip(".")
+
+
+def _retry_after(error: BaseException) -> float | None:
+    headers = getattr(getattr(error, "response", None), "headers", {})
+    value = headers.get("retry-after", "")
+    try:
+        return max(0.0, float(value))
+    except ValueError:
+        pass
+    try:
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    except ValueError:
+        return None

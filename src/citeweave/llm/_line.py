@@ -1,0 +1,184 @@
+"""Getting one reply: within the window, the budget and the deadline, and free of reasoning."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from citeweave.core.errors import ModelError, StoppedError
+from citeweave.core.secrets import redact
+from citeweave.llm import _reasoning
+from citeweave.llm._budget import Budget
+from citeweave.llm._discovery import DISCOVERY_SECONDS
+from citeweave.llm._faults import BusyError, FaultError, RejectedError, TooLongError, fault_of
+from citeweave.llm._records import Backend, Facts, Reply, Request, encodable, estimate_tokens
+from citeweave.llm._settings import ModelSettings
+from citeweave.llm._waiting import Deadline, OutOfTimeError
+
+_DEFAULT_CONTEXT = 8192
+# Filling a larger window costs time and money, and should be the user's choice.
+_MOST_FOUND_CONTEXT = 32_768
+_REASONING_TOKENS = 4096
+_FIRST_WAIT_SECONDS = 0.5
+_REDISCOVER_SECONDS = 30
+# Prose never averages this many characters a token, so a count this low means text was dropped.
+SPARSEST_TOKENS = 7
+_SMALLEST_WINDOW = 1000
+
+
+class RefusedFormError(ModelError):
+    """The server rejected the request, and may take it in another mode."""
+
+
+class Line:
+    """A backend, and what has been learnt of it. Threads share it: each fact is one assignment."""
+
+    def __init__(self, backend: Backend, settings: ModelSettings) -> None:
+        self._backend, self._settings = backend, settings
+        self._facts = Facts(answered=False)
+        self._rediscover_at = 0.0
+        self._seen_context: int | None = None
+        self._reasons = False
+        self._opens_unmarked: bool | None = None
+
+    def facts(self, stop: threading.Event | None = None) -> Facts:
+        if not self._facts.answered and time.monotonic() >= self._rediscover_at:
+            deadline = Deadline(min(DISCOVERY_SECONDS, self._settings.timeout), stop)
+            try:
+                self._facts = deadline.run(lambda *_: self._backend.facts())
+            except StoppedError:
+                raise
+            except Exception:  # The call that follows meets the same trouble, and reports it.
+                self._rediscover_at = time.monotonic() + _REDISCOVER_SECONDS
+        return self._facts
+
+    @property
+    def context(self) -> int:
+        window = self._settings.context or min(
+            self.facts().context or _DEFAULT_CONTEXT, _MOST_FOUND_CONTEXT
+        )
+        return min(window, self._seen_context or window)
+
+    def failure(self, what: object, kind: type[ModelError] = ModelError) -> ModelError:
+        return kind(redact(f"The chat model {self._backend.name} {self._backend.place} {what}"))
+
+    def ask(
+        self, request: Request, budget: Budget, on_text: Callable[[str], None] | None = None
+    ) -> Reply:
+        self.facts(budget.stop)
+        had_room = self._reasons
+        reply = self._ask(request, budget, on_text)
+        if reply.cut and self._reasons and not had_room:
+            return self._ask(request, budget, on_text)
+        return reply
+
+    def _ask(
+        self, request: Request, budget: Budget, on_text: Callable[[str], None] | None
+    ) -> Reply:
+        request = self._fitted(request)
+        self._backend.prepare()
+        budget.admit(request.tokens)
+        reply = self._sent(request, budget, on_text)
+        used = reply.reply_tokens or estimate_tokens(f"{reply.text}{reply.calls or ''}")
+        budget.answered(max(reply.prompt_tokens or request.tokens, 0) + max(used, 0))
+        self._check_nothing_dropped(request, reply)
+        return self._without_reasoning(request, reply)
+
+    def _fitted(self, request: Request) -> Request:
+        window = self.context
+        room = window - request.tokens
+        if room < min(request.max_tokens, window // 8):
+            raise self.failure(
+                f"has room for {window:,} tokens, and the prompt needs about {request.tokens:,}. "
+                "Ask for less, or enlarge its context window and set CITEWEAVE_MODEL_CONTEXT."
+            )
+        wanted = request.max_tokens + (_REASONING_TOKENS if self._reasons else 0)
+        return replace(request, max_tokens=min(wanted, room))
+
+    def _sent(
+        self, request: Request, budget: Budget, on_text: Callable[[str], None] | None
+    ) -> Reply:
+        deadline = Deadline(self._settings.timeout, budget.stop)
+        try:
+            return self._retried(request, deadline, on_text)
+        except OutOfTimeError:
+            budget.failed(timed_out=True)
+            failure = self.failure(
+                f"did not finish a reply in {self._settings.timeout:g} seconds. "
+                "Check the server, or raise CITEWEAVE_MODEL_TIMEOUT."
+            )
+        except TooLongError as fault:
+            self._seen_context = fault.window or self._seen_context
+            failure = self.failure(fault)
+        except RejectedError as fault:
+            failure = self.failure(fault, RefusedFormError)
+        except FaultError as fault:
+            budget.failed(timed_out=False)
+            failure = self.failure(fault)
+        # Raised out here so that it has no chain: the client's exceptions hold the key.
+        raise failure
+
+    def _retried(
+        self, request: Request, deadline: Deadline, on_text: Callable[[str], None] | None
+    ) -> Reply:
+        def send(on_piece: Callable[[str], None], abandoned: threading.Event) -> Reply:
+            try:
+                return self._backend.send(request, on_piece if on_text else None, abandoned)
+            except Exception as error:
+                fault = fault_of(error)
+            raise fault
+
+        for attempt in range(self._settings.retries):
+            try:
+                return deadline.run(send, on_text and self._shower(on_text))
+            except BusyError as busy:
+                wait = busy.wait
+                if wait is None:
+                    wait = _FIRST_WAIT_SECONDS * 2**attempt * random.uniform(0.75, 1)
+                if wait >= deadline.left:
+                    raise
+            deadline.sleep(wait)
+        return deadline.run(send, on_text and self._shower(on_text))
+
+    def _shower(self, on_text: Callable[[str], None]) -> Callable[[str], None]:
+        """Unmarked reasoning looks like an answer, so a model streams once its habit is known."""
+        unmarked = self._opens_unmarked
+        if unmarked is None:
+            unmarked = self._facts.may_reason_inline
+        text = shown = ""
+
+        def show(piece: str) -> None:
+            nonlocal text, shown
+            text += piece
+            answer = _reasoning.answer_so_far(text, may_open_unmarked=unmarked)
+            if answer and answer != shown:
+                shown = answer
+                on_text(redact(encodable(answer)))
+
+        return show
+
+    def _check_nothing_dropped(self, request: Request, reply: Reply) -> None:
+        read = reply.prompt_tokens or 0
+        characters = sum(len(" ".join(m["content"].split())) for m in request.messages)
+        if _SMALLEST_WINDOW <= read < characters / SPARSEST_TOKENS:
+            self._seen_context = read
+            raise self.failure(
+                f"read only {read:,} tokens of a longer prompt, so its reply was not used. "
+                "Enlarge its context window (OLLAMA_CONTEXT_LENGTH for Ollama), "
+                "or set CITEWEAVE_MODEL_CONTEXT to the true size."
+            )
+
+    def _without_reasoning(self, request: Request, reply: Reply) -> Reply:
+        tagged = _reasoning.has_reasoning(reply.text)
+        answer = _reasoning.answer_in(reply.text)
+        if _reasoning.opens_unmarked(reply.text):
+            self._opens_unmarked = True
+        elif self._opens_unmarked is None and not reply.cut and not request.schema:
+            self._opens_unmarked = False
+        elif self._opens_unmarked and reply.cut and not tagged:
+            answer = ""
+        # Reasoning sent in a field of its own shows only as a reply that ran out before it began.
+        if tagged or reply.reasoned or (reply.cut and not answer and not reply.calls):
+            self._reasons = True
+        return replace(reply, text=redact(encodable(answer)))

@@ -1,0 +1,75 @@
+"""Waiting for work that may never end. A client's own time-out restarts with every byte."""
+
+import contextvars
+import queue
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from citeweave.core.errors import StoppedError
+
+T = TypeVar("T")
+POLL_SECONDS = 0.05
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+class Deadline:
+    def __init__(self, seconds: float, stop: threading.Event | None = None) -> None:
+        self._end = time.monotonic() + seconds
+        self._stop = stop or threading.Event()
+
+    @property
+    def left(self) -> float:
+        return self._end - time.monotonic()
+
+    def sleep(self, seconds: float) -> None:
+        self._stop.wait(seconds)
+        self._check()
+
+    def run(
+        self,
+        work: Callable[[Callable[[str], None], threading.Event], T],
+        on_text: Callable[[str], None] | None = None,
+    ) -> T:
+        """Do the work on another thread, and give it up when stopped, interrupted or out of time.
+
+        The work gets a function that takes pieces of text, and an event that is set once nobody
+        waits for it. `on_text` is called on this thread, with the pieces that are new.
+        """
+        outcome: Future[T] = Future()
+        pieces: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        abandoned = threading.Event()
+
+        def attempt() -> None:
+            try:
+                outcome.set_result(work(pieces.put, abandoned))
+            except BaseException as error:
+                outcome.set_exception(error)
+            pieces.put(None)
+
+        # An empty context hides the call from LangGraph, which would stream its unchecked tokens.
+        threading.Thread(target=contextvars.Context().run, args=[attempt], daemon=True).start()
+        try:
+            while True:
+                self._check()
+                try:
+                    piece = pieces.get(timeout=POLL_SECONDS)
+                except queue.Empty:
+                    continue
+                if piece is None:
+                    return outcome.result()
+                if on_text:
+                    on_text(piece)
+        finally:
+            abandoned.set()
+
+    def _check(self) -> None:
+        if self._stop.is_set():
+            raise StoppedError("The run was stopped.")
+        if self.left <= 0:
+            raise OutOfTimeError
