@@ -7,6 +7,9 @@ from pydantic import BaseModel, Field
 from citeweave.core.answers import Answer
 from citeweave.core.prose import Prose
 
+DEFAULT_CITATIONS = 40
+MAX_CITATIONS = 200
+
 
 class Section(BaseModel):
     heading: str

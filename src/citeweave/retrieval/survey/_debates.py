@@ -1,0 +1,75 @@
+"""What citing sentences say of a review's papers."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from citeweave.graph_store.protocol import Mask
+from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.stance import Judgment
+from citeweave.retrieval.stances import Context, contexts_of
+from citeweave.retrieval.survey._records import Tally
+
+_SURE_ENOUGH = 0.5
+_PARAGRAPHS_JUDGED = 300
+_CITATIONS_PER_NEWCOMER = 8
+
+
+class Remark(NamedTuple):
+    """What one paper says of another: its surest dispute, or else support, or else a mention."""
+
+    citing: int
+    cited: int
+    context: Context
+    judgment: Judgment
+
+
+def remarks_on(corpus: Corpus, keys: Iterable[int]) -> list[Remark]:
+    """The surest first. A stance that is more likely wrong than right counts as neutral."""
+    found = []
+    for cited in keys:
+        contexts = contexts_of(corpus.store.paragraphs_citing(cited)[:_PARAGRAPHS_JUDGED], cited)
+        for context, judgment in zip(contexts, corpus.stances.judge(contexts), strict=True):
+            if judgment.stance == "neutral" or judgment.confidence < _SURE_ENOUGH:
+                judgment = judgment._replace(stance="neutral", confidence=0.0)
+            found.append(Remark(context.citing.citing, cited, context, judgment))
+    by_pair: dict[tuple[int, int], Remark] = {}
+    for remark in sorted(found, key=_precedence):
+        by_pair.setdefault((remark.citing, remark.cited), remark)
+    return list(by_pair.values())
+
+
+def _precedence(remark: Remark) -> tuple[bool, float, int]:
+    """Among mere mentions, a sentence that cites fewer works says more about this one."""
+    (_, _, paragraph), mention = remark.context
+    beside = sum(other.sentence == mention.sentence for other in paragraph.mentions)
+    return remark.judgment.stance != "contrasting", -remark.judgment.confidence, beside
+
+
+def with_disputers(
+    keys: list[int], remarks: list[Remark], allowed: Mask, limit: int, kept: Iterable[int]
+) -> list[int]:
+    """`keys`, best first, with a few papers that dispute them in place of the weakest."""
+    chosen, needed = list(keys), set(kept)
+    room = limit // _CITATIONS_PER_NEWCOMER
+    for citing, cited, _, judgment in remarks:
+        if judgment.stance != "contrasting" or cited not in chosen or not allowed[citing]:
+            continue
+        if citing not in chosen:
+            spare = [key for key in chosen if key not in needed and key != cited]
+            if not room or not (spare or len(chosen) < limit):
+                continue
+            if len(chosen) >= limit:
+                chosen.remove(spare[-1])
+            chosen.append(citing)
+            room -= 1
+        needed |= {citing, cited}
+    return chosen
+
+
+def tally(remarks: Iterable[Remark], key: int) -> Tally:
+    stances = [remark.judgment.stance for remark in remarks if remark.cited == key]
+    return Tally(
+        judged=len(stances),
+        supporting=stances.count("supporting"),
+        contrasting=stances.count("contrasting"),
+    )

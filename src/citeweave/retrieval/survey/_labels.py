@@ -1,0 +1,124 @@
+"""A name for each theme: phrases that its papers use and the other themes' papers do not."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from citeweave.core.papers import Paper
+from citeweave.core.text import STOP_WORDS, main_title, search_words
+from citeweave.graph_store.text_index import stems
+
+Phrase = tuple[str, ...]
+"""Its words' stems."""
+
+_LONGEST_PHRASE = 3
+_WEIGHT_OF_A_TITLE = 2.5
+_WEIGHT_BY_LENGTH = {1: 0.55, 2: 1.0, 3: 1.0}
+_SHARE_OF_BEST_FOR_A_SECOND = 0.4
+_TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
+_BREAKS = STOP_WORDS | frozenset(
+    """able across after against all allow allows along also although among another any approach
+    approaches around based because before being best better between beyond both called cannot case
+    common compared could demonstrate describe despite did different due during each effect effective
+    effects efficient either enable enables even every evidence existing few fewer find findings
+    first five found four further half here high higher however important including introduce large
+    larger less like low lower made make makes many may method methods might more most much multiple
+    must near need new no non not novel now number often one only other others out over own paper
+    per possible present presents previous problem propose proposed provide provides rather recent
+    require requires result results reveal reveals role same set several should show showed shown
+    shows significant significantly simple since small some still studies study suggest suggests
+    technique techniques ten them thereby therefore three through thus times toward towards twelve
+    twice two under up upon us use used useful uses using various versus very via vs way ways well
+    where whether whose why within without work would year years yet you your""".split()  # noqa: SIM905
+)
+_NOT_A_NOUN = re.compile(r"(?:[^e]ed|[^bmp]ly|able|ible|ous|ful|less|ical|ional|ual|ized?|ive)$")
+
+
+def labels(
+    groups: Sequence[Sequence[Paper]], subject: str, rarity: Callable[[str], float]
+) -> list[str]:
+    """`rarity` is that of a word in the whole library."""
+    spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
+    uses = [[_phrases(paper, spellings) for paper in group] for group in groups]
+    shares = [_shares(used) for used in uses]
+    general = set(stems(search_words(subject)))
+    taken: list[Phrase] = []
+    names = []
+    for at, group in enumerate(groups):
+        holders = Counter(phrase for used in uses[at] for phrase in used)
+        scores = {}
+        for phrase, share in shares[at].items():
+            if holders[phrase] > 1 and phrase in spellings and not general.issuperset(phrase):
+                elsewhere = max(
+                    (other[phrase] for other in shares if other is not shares[at]), default=0
+                )
+                rarest = max(map(rarity, search_words(_spelt(spellings[phrase]))), default=0)
+                weight = _WEIGHT_BY_LENGTH[len(phrase)] * min(rarest, 2.0)
+                scores[phrase] = (share - elsewhere) * weight
+        chosen = _best(scores, taken, general)
+        taken += chosen
+        name = " and ".join(_spelt(spellings[phrase]) for phrase in chosen)
+        names.append(_capitalised(name) or f"Work around “{main_title(group[0].title)}”")
+    return names
+
+
+def _shares(used: list[dict[Phrase, float]]) -> defaultdict[Phrase, float]:
+    shares: defaultdict[Phrase, float] = defaultdict(float)
+    for weights in used:
+        for phrase, weight in weights.items():
+            shares[phrase] += weight / len(used)
+    return shares
+
+
+def _best(scores: dict[Phrase, float], taken: list[Phrase], general: set[str]) -> list[Phrase]:
+    """The best phrase, and a second that is nearly as good and has other words."""
+    ranked = sorted(
+        (phrase for phrase in scores if scores[phrase] > 0 and phrase not in taken),
+        key=lambda phrase: (-scores[phrase], -len(phrase), phrase),
+    )
+    others = [
+        phrase
+        for phrase in ranked[1:]
+        if general.issuperset(set(phrase) & set(ranked[0]))
+        and scores[phrase] >= _SHARE_OF_BEST_FOR_A_SECOND * scores[ranked[0]]
+    ]
+    return ranked[:1] + others[:1]
+
+
+def _phrases(paper: Paper, spellings: dict[Phrase, Counter[str]]) -> dict[Phrase, float]:
+    """The weight of each phrase in a paper. Those that can stand alone gain a spelling."""
+    weights: dict[Phrase, float] = {}
+    for text, weight in ((paper.abstract, 1.0), (paper.title, _WEIGHT_OF_A_TITLE)):
+        for run in _runs(text):
+            stemmed = ["-".join(stems(search_words(word))) for word in run]
+            for end in range(1, len(run) + 1):
+                for start in range(max(0, end - _LONGEST_PHRASE), end):
+                    phrase = tuple(stemmed[start:end])
+                    weights[phrase] = weight
+                    # A run of content words usually ends in a noun, so its ending is a noun phrase.
+                    if end == len(run) and not _NOT_A_NOUN.search(run[-1].lower()):
+                        spellings[phrase][" ".join(map(_plain_case, run[start:end]))] += 1
+    return weights
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    run: list[str] = []
+    for token in [*_TOKEN.findall(text), "."]:
+        if len(token) > 1 and token.lower() not in _BREAKS and any(map(str.isalpha, token)):
+            run.append(token)
+        elif run:
+            yield run
+            run = []
+
+
+def _plain_case(word: str) -> str:
+    """Lower case, unless it is written like "GPU", "mRNA" or "Cas9"."""
+    return "-".join(p.lower() if p.istitle() and p.isalpha() else p for p in word.split("-"))
+
+
+def _spelt(spellings: Counter[str]) -> str:
+    return min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+
+
+def _capitalised(name: str) -> str:
+    return name[0].upper() + name[1:] if name.partition(" ")[0].islower() else name

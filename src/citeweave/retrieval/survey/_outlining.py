@@ -1,0 +1,172 @@
+"""From a request to the outline of its review."""
+
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from citeweave.core.answers import Evidence, Hit, Novelty
+from citeweave.core.papers import Paper
+from citeweave.core.text import counted
+from citeweave.graph_store.protocol import Keys
+from citeweave.retrieval import caveats
+from citeweave.retrieval.algorithms.periods import percentile_in_period
+from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.disruptive import DisruptionScores, disruption_evidence
+from citeweave.retrieval.filters import allowed_by, unknown_name
+from citeweave.retrieval.hits import hits, nothing_matches, quotation
+from citeweave.retrieval.novel import novel, novelty_scores
+from citeweave.retrieval.request import Request
+from citeweave.retrieval.search import match_evidence
+from citeweave.retrieval.survey import _debates, _roles
+from citeweave.retrieval.survey._gathering import Gathered, gather
+from citeweave.retrieval.survey._labels import labels
+from citeweave.retrieval.survey._main_paths import main_paths
+from citeweave.retrieval.survey._records import Opinion, Outline, Theme
+from citeweave.retrieval.survey._subject import subject_of
+from citeweave.retrieval.survey._themes import clusters
+from citeweave.retrieval.vocabulary import absence_warnings
+
+
+def outline(corpus: Corpus, request: Request) -> Outline:
+    """At most `request.limit` papers. With none, `reason` says why."""
+    subjects = corpus.papers(request.subjects)
+    topic = subject_of(request.topic or "")
+    found = Outline(
+        subject=topic or "; ".join(paper.title or paper.id for paper in subjects),
+        subjects=subjects,
+        library_size=int(corpus.graph.imported.sum()),
+        by_meaning=corpus.vectors is not None,
+        warnings=corpus.words_only_warnings() + absence_warnings(corpus, topic),
+    )
+    gathered = gather(corpus, request)
+    if not len(gathered.keys):
+        found.reason = unknown_name(corpus, request.filters) or (
+            f"{nothing_matches(request)} Get some with `citeweave fetch TOPIC`, or try other words."
+        )
+        return found
+
+    keys, remarks = _with_debates(corpus, request, gathered.keys.tolist())
+    number = {key: at for at, key in enumerate(keys.tolist(), start=1)}
+    found.papers = _papers(corpus, keys, found.subject, gathered, request.subjects)
+    citing, cited = corpus.graph.cites[keys][:, keys].nonzero()
+    found.links = sorted(zip((cited + 1).tolist(), (citing + 1).tolist(), strict=True))
+    found.tallies = [_debates.tally(remarks, key) for key in number]
+    found.opinions = [
+        Opinion(
+            citing=number[remark.citing],
+            cited=number[remark.cited],
+            quotation=quotation(
+                corpus, remark.context, remark.judgment if remark.judgment.confidence else None
+            ),
+        )
+        for remark in remarks
+        if remark.citing in number and remark.cited in number
+    ]
+    found.themes = _themes(corpus, keys, found)
+    found.foundations = _roles.foundations(found)
+    found.recent = _roles.recent(found)
+    found.turning_points = _roles.turning_points(found)
+    _explain_turns(corpus, keys, found)
+    found.main_path, found.lineage = main_paths(_lines_of_descent(found))
+    found.warnings += _shortfall(len(keys), request) + caveats.retractions(list(found.papers))
+    return found
+
+
+def _with_debates(
+    corpus: Corpus, request: Request, gathered: list[int]
+) -> tuple[Keys, list[_debates.Remark]]:
+    """The final papers, oldest first and undated last, with what is said of them."""
+    graph = corpus.graph
+    remarks = _debates.remarks_on(corpus, gathered)
+    allowed = allowed_by(corpus, request.filters) & (graph.fingerprints != 0)
+    chosen = _debates.with_disputers(gathered, remarks, allowed, request.limit, request.subjects)
+    remarks += _debates.remarks_on(corpus, (key for key in chosen if key not in gathered))
+    keys = np.array(chosen)
+    years = graph.years[keys]
+    return keys[np.lexsort((keys, -graph.citation_counts[keys], years, years == 0))], remarks
+
+
+def _papers(
+    corpus: Corpus, keys: Keys, subject: str, gathered: Gathered, named: list[int]
+) -> list[Hit]:
+    graph = corpus.graph
+    disruption = DisruptionScores(corpus)
+    scores = dict(zip(gathered.keys.tolist(), gathered.scores.tolist(), strict=True))
+    query = corpus.encode(subject) if corpus.vectors else None
+
+    def findings(key: int, paper: Paper) -> dict[str, Any]:
+        cosine = None
+        if corpus.vectors and query is not None and not paper.stub:
+            cosine = corpus.vectors.cosines(query, np.array([key]))[0]
+        evidence = match_evidence(subject, paper, cosine) + _links(corpus, key, gathered.core)
+        if key in named:
+            evidence.insert(
+                0, Evidence(kind="match", text="The review was asked to start from it.")
+            )
+        elif key not in scores:
+            evidence.insert(0, Evidence(kind="match", text="It disputes a paper of this review."))
+        return {
+            "evidence": evidence,
+            "disruption": disruption.of(key) if graph.imported[key] else None,
+            "novelty": _novelty(corpus, key),
+        }
+
+    lowest = min(scores.values())
+    return hits(corpus, keys, (scores.get(key, lowest) for key in keys.tolist()), findings)
+
+
+def _novelty(corpus: Corpus, key: int) -> Novelty | None:
+    scores = novelty_scores(corpus)
+    if np.isnan(scores.strengths[key]):
+        return None
+    percentile = percentile_in_period(scores.strengths, corpus.graph.years, key)
+    return Novelty(z=scores.z[key], pairs=scores.pairs[key], percentile=percentile)
+
+
+def _explain_turns(corpus: Corpus, keys: Keys, found: Outline) -> None:
+    for number, turn in found.turning_points:
+        paper = found.paper(number)
+        if turn == "disruption" and paper.disruption:
+            paper.evidence.append(disruption_evidence(paper.disruption))
+        elif turn == "novelty":
+            (scored,) = novel(corpus, Request(subjects=[int(keys[number - 1])])).papers
+            paper.evidence += scored.evidence
+
+
+def _links(corpus: Corpus, key: int, core: Keys) -> list[Evidence]:
+    graph = corpus.graph
+    citers, cited = (
+        np.isin(core, ends).sum() for ends in (graph.citers(key), graph.references(key))
+    )
+    text = (
+        f"Of the {counted(len(core), 'paper')} in the library on the topic, it is cited by "
+        f"{citers:,} and cites {cited:,}."
+    )
+    return [Evidence(kind="counts", text=text)]
+
+
+def _themes(corpus: Corpus, keys: Keys, found: Outline) -> list[Theme]:
+    groups = [[at + 1 for at in group] for group in clusters(corpus, keys, found.papers)]
+    if not groups[1:]:
+        return [Theme(label=found.subject, papers=groups[0])]
+    members = [[found.paper(n) for n in found.most_cited(group)] for group in groups]
+    names = labels(members, found.subject, cache(partial(corpus.texts.rarity, "text")))
+    return [Theme(label=name, papers=group) for name, group in zip(names, groups, strict=True)]
+
+
+def _lines_of_descent(found: Outline) -> list[tuple[int, int]]:
+    """The links, less disputes and those of undated or retracted papers."""
+    disputes = {(o.cited, o.citing) for o in found.opinions if o.quotation.stance == "contrasting"}
+    sound = {n for n in found.numbers if found.paper(n).year and not found.paper(n).retracted}
+    return [link for link in found.links if sound.issuperset(link) and link not in disputes]
+
+
+def _shortfall(count: int, request: Request) -> list[str]:
+    if count >= request.limit:
+        return []
+    within = " within the filters" * bool(request.filters)
+    return [
+        f"The review cites {counted(count, 'paper')}, not {request.limit}: the library has no more "
+        f"on this topic{within}. Get more with `citeweave fetch TOPIC`."
+    ]
