@@ -4,8 +4,8 @@ Every public module of a folder here is searched for tools. It must be cheap to 
 libraries are imported inside the function.
 """
 
-from citeweave.tools._discovery import default_registry
+from citeweave.tools._discovery import built_in_registry, default_registry
 from citeweave.tools._registry import Registry
 from citeweave.tools._tool import Supplies, Tool, tool
 
-__all__ = ["Registry", "Supplies", "Tool", "default_registry", "tool"]
+__all__ = ["Registry", "Supplies", "Tool", "built_in_registry", "default_registry", "tool"]

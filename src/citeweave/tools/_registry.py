@@ -32,10 +32,9 @@ class Registry(Mapping[str, Tool[..., Any]]):
 
     def __getitem__(self, name: str) -> Tool[..., Any]:
         if name not in self._tools:
-            raise UnknownToolError(
-                f"There is no tool called {name!r:.80}.{did_you_mean(str(name), self)} "
-                "Search the tools by what you want done."
-            )
+            missing = f"There is no tool called {name!r:.80}.{did_you_mean(str(name), self)}"
+            remedy = "Search the tools by what you want done."
+            raise UnknownToolError(" ".join([missing, remedy, *self.problems]))
         return self._tools[name]
 
     def __contains__(self, name: object) -> bool:

@@ -19,6 +19,13 @@ class Untitled(GenerateJsonSchema):
         return False
 
 
+class OfResults(Untitled):
+    """JSON has no NaN or infinity, so any float of a result may be written as null."""
+
+    def float_schema(self, schema: Any) -> Schema:
+        return super().float_schema(schema) | {"type": ["number", "null"]}
+
+
 def flattened(schema: Schema) -> Schema:
     """The schema with no references, and with "may be null" left to "may be left out"."""
     return _inlined(schema, schema.get("$defs", {}), ())
@@ -63,7 +70,8 @@ def in_words(schema: Schema) -> str:
         return "one of: " + ", ".join(map(str, schema.get("enum") or [schema["const"]]))
     if choices := schema.get("anyOf") or schema.get("oneOf"):
         return " or ".join(dict.fromkeys(map(in_words, choices)))
-    kind = _KINDS.get(str(schema.get("type")), "any value")
+    types = schema.get("type", "")
+    kind = _KINDS.get(types if isinstance(types, str) else types[0], "any value")
     if kind == "list" and schema.get("items"):
         kind = f"list of {in_words(schema['items'])}"
     elif kind == "object" and "properties" in schema:

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter
 from citeweave.core.errors import CiteweaveError
 from citeweave.core.markdown import Displayable
 from citeweave.core.secrets import redact
-from citeweave.tools._schema import Schema, Untitled
+from citeweave.tools._schema import OfResults, Schema
 from citeweave.tools._signature import Signature, read_signature
 from citeweave.tools._validation import Validator
 
@@ -64,6 +64,10 @@ class Tool(Generic[P, R]):
         return self.signature.supplied
 
     @property
+    def needs_a_library(self) -> bool:
+        return any(name != "progress" for name in self.supplied)
+
+    @property
     def install(self) -> str | None:
         """The command that installs its extra, in a clone."""
         return self.extra and f'pip install ".[{self.extra}]"'
@@ -76,7 +80,7 @@ class Tool(Generic[P, R]):
     @cached_property
     def returns(self) -> Schema:
         """The JSON schema of `to_json`'s result."""
-        return self._result.json_schema(mode="serialization", schema_generator=Untitled)
+        return self._result.json_schema(mode="serialization", schema_generator=OfResults)
 
     @property
     def spec(self) -> dict[str, Any]:
@@ -94,7 +98,7 @@ class Tool(Generic[P, R]):
         if missing := [name for name in self.supplied if name not in supplies]:
             raise CiteweaveError(
                 f"The tool `{self.name}` needs `{missing[0]}`, which is not supplied here. "
-                "Run it with `library.run_tool`, which supplies corpus, library, model and progress."
+                "`library.run_tool` supplies corpus, library, model and progress."
             )
         function: Callable[..., R] = self.function
         with self._explaining_faults():

@@ -52,7 +52,8 @@ def _particulars(question: Question) -> tuple[str, dict[str, Any]]:
         case "review":
             return intent, {"topic": question.topic or "; ".join(papers)}
         case "content":
-            return intent, {"question": question.topic or ""}
+            several = {"paper": papers} if papers[1:] else {}
+            return intent, {"question": question.topic or "", **several}
         case _:
             return intent, {}
 
