@@ -4,6 +4,7 @@ from typing import get_args
 
 from citeweave.api.arguments import StrPath, check_choice, listed_paths
 from citeweave.api.assistant import Assistant
+from citeweave.api.browsing import Browsing
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
 from citeweave.api.questions import Questions
@@ -15,7 +16,7 @@ from citeweave.evals.runner import run_suite
 from citeweave.evals.suite import Setup, Split
 
 
-class Library(Exchange, Assistant, Questions, Tools, Curation):
+class Library(Exchange, Assistant, Questions, Tools, Browsing, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location` and `encoder` default to CITEWEAVE_LIBRARY and CITEWEAVE_ENCODER. `progress` is

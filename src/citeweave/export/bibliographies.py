@@ -4,10 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from citeweave.core.papers import Paper
 from citeweave.core.records import Kind
 from citeweave.core.text import content_words, surname
+from citeweave.export import tex
 from citeweave.export.entries import identifier
 from citeweave.ingest.catalogue.dossier import digest
 
@@ -29,15 +31,8 @@ _TYPES: dict[Kind, _Types] = {
     "report": _Types("techreport", "institution", "RPRT", "report"),
     "other": _Types("misc", "howpublished", "GEN", "document"),
 }
-_LATEX = str.maketrans(
-    {char: f"\\{char}" for char in "&%$#_"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    # BibTeX counts even escaped braces, so one alone would swallow the rest of the file.
-    | {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}"}
-)
-# Greek letters, arrows and operators: pdfLaTeX reads accented letters, but not these.
-_MATHS = re.compile("[\u0391-\u03c9\u2032\u2190-\u22ff]")
+# A style may hand a DOI to TeX as it stands, where ^^5c is a backslash.
+_SAFE_IN_A_DOI = "/:;()<>[]+,=@*!'"
 _GROUP = re.compile(
     r"\d|,.*,|\b(?:and|of|for|the|group|team|consortium|collaboration|committee|network|project"
     r"|university|institute|organi[sz]ation|association|society|investigators|board|lab)\b",
@@ -48,39 +43,46 @@ _FAMILY = re.compile(
 )
 
 
-def citation_key(paper: Paper) -> str:
-    parts = [
-        *map(surname, paper.authors[:1]),
-        str(paper.year or ""),
-        *content_words(paper.title)[:1],
-    ]
-    # The ending ties a key to one paper, whatever else is exported with it.
-    return f"{re.sub('[^a-z0-9]', '', ''.join(parts))}-{digest(paper.id.encode())[:4]}".lstrip("-")
+def keyed(papers: Iterable[Paper]) -> Iterator[tuple[str, Paper]]:
+    """Each paper with a BibTeX key of its own."""
+    taken = set()
+    for paper in papers:
+        parts = [
+            *map(surname, paper.authors[:1]),
+            str(paper.year or ""),
+            *content_words(paper.title)[:1],
+        ]
+        name, ending = re.sub("[^a-z0-9]", "", "".join(parts))[:60], digest(paper.id.encode())
+        # The ending ties a key to one paper, whatever else is exported with it.
+        short, long = (f"{name}-{ending[:size]}".lstrip("-").lower() for size in (4, 12))
+        key = long if short in taken else short
+        taken.add(key)
+        yield key, paper
 
 
 def bibtex(papers: Iterable[Paper]) -> Iterator[str]:
-    for paper in papers:
+    for key, paper in keyed(papers):
         types = _types(paper)
         fields = {
             # The second pair of braces keeps a style from lower-casing names and acronyms.
-            "title": paper.title and f"{{{_latex(paper.title)}}}",
+            "title": paper.title and f"{{{tex.escape(paper.title)}}}",
             "author": " and ".join(map(_bibtex_name, paper.authors)),
             "year": paper.year,
-            types.bibtex_venue: _latex(paper.venue),
-            "volume": _latex(paper.volume),
-            "number": _latex(paper.issue),
-            "pages": "--".join(map(_latex, _page_range(paper))),
-            "doi": (paper.doi or "").translate(
-                str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
-            ),
+            types.bibtex_venue: tex.escape(paper.venue),
+            "volume": tex.escape(paper.volume),
+            "number": tex.escape(paper.issue),
+            "pages": "--".join(map(tex.escape, _page_range(paper))),
+            "doi": quote(paper.doi or "", safe=_SAFE_IN_A_DOI),
+            # The usual styles print no DOI for a misc entry.
+            "url": paper.url if types.bibtex == "misc" or not paper.doi else None,
             "eprint": identifier(paper, "arxiv"),
             "archiveprefix": identifier(paper, "arxiv") and "arXiv",
             "pmid": identifier(paper, "pmid"),
-            "abstract": _latex(paper.abstract),
-            "note": paper.retracted and "Retracted",
+            "abstract": tex.escape(paper.abstract),
+            "note": _bibtex_note(paper),
         }
         lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-        yield f"@{types.bibtex}{{{citation_key(paper)},\n{lines}}}\n\n"
+        yield f"@{types.bibtex}{{{key},\n{lines}}}\n\n"
 
 
 def ris(papers: Iterable[Paper]) -> Iterator[str]:
@@ -126,18 +128,6 @@ def csl_json(papers: Iterable[Paper]) -> Iterator[str]:
     yield "\n]\n"
 
 
-def _latex(text: str) -> str:
-    # Empty braces keep two hyphens from becoming a dash.
-    return _MATHS.sub(_as_macro, re.sub("-(?=-)", "-{}", text.translate(_LATEX)))
-
-
-def _as_macro(found: re.Match[str]) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    macro: str = unicode_to_latex(found[0], unknown_char_warning=False)
-    return f"{{{macro}}}"
-
-
 def _types(paper: Paper) -> _Types:
     return _TYPES[paper.kind or ("article" if paper.venue else "other")]
 
@@ -157,8 +147,14 @@ def family_and_given(name: str) -> tuple[str, str]:
     return (found[2], found[1]) if found else (name, "")
 
 
+def _bibtex_note(paper: Paper) -> str:
+    """An entry with neither title nor address would print as nothing."""
+    name = "" if paper.title or paper.url else tex.escape(paper.id)
+    return ". ".join(filter(None, [name, "Retracted" * paper.retracted]))
+
+
 def _bibtex_name(name: str) -> str:
-    family, given = (_latex(part) for part in family_and_given(name))
+    family, given = (tex.escape(part) for part in family_and_given(name))
     return f"{family}, {given}" if given else f"{{{family}}}"
 
 

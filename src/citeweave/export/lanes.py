@@ -44,7 +44,7 @@ class Lanes:
 def oldest_first(
     years: Mapping[Node, int | None], links: Iterable[tuple[Node, Node]]
 ) -> list[Node]:
-    """By year, but after whatever each cites, unless they cite in a ring. Links: (cited, citing)."""
+    """By year, but each after what it cites, except in a ring. A link is (cited, citing)."""
     waiting = sorted(years, key=lambda node: (years[node] is None, years[node]))
     cites: dict[Node, set[Node]] = {node: set() for node in years}
     for cited, citing in links:

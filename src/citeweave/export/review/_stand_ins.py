@@ -1,0 +1,45 @@
+"""What LaTeX prints for a character that its font lacks. pdfLaTeX would otherwise stop."""
+
+import re
+import unicodedata
+
+from citeweave.export import tex
+
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030c", "`'^~=u\"v", strict=True))
+# The other macros in pylatexenc's table work only in maths, or only with a package.
+_USABLE = re.compile(r"\{?(?:\\ensuremath\{.*|[\w'.=-]+)\}?", re.ASCII)
+
+
+def declarations(text: str) -> str:
+    r"""A `\standin` line, as the preamble defines it, for each unusual character in `text`."""
+    unusual = sorted(char for char in set(text) if not char.isascii())
+    return "\n".join(rf"\standin{{{c}}}{{{ord(c):04X}}}{{{_stand_in(c)}}}" for c in unusual)
+
+
+def _stand_in(char: str) -> str:
+    kind = unicodedata.category(char)
+    if kind in ("Mn", "Me", "Cf"):
+        return ""
+    if kind.startswith("Z"):
+        return r"\space"
+    number = rf"\codepoint{{{ord(char):04X}}}"
+    if _USABLE.fullmatch(macro := tex.macro_for(char)):
+        for name in sorted(set(re.findall(r"\\[A-Za-z]+", macro)) - {r"\ensuremath"}):
+            macro = rf"\ifdefined{name}{macro}\else{number}\fi"
+        return macro
+    return _plain(char) or number
+
+
+def _plain(char: str) -> str:
+    """A bold, wide or doubly accented letter as an ordinary one, with the accents that TeX has."""
+    parts = unicodedata.normalize("NFKD", char)
+    letters = "".join(part for part in parts if not unicodedata.combining(part))
+    if not letters.isascii():
+        return "" if tex.escape(letters) == letters else tex.escape(letters)
+    plain = tex.escape(letters)
+    for part in parts:
+        if part in _ACCENTS and letters.isalpha():
+            plain = rf"\{_ACCENTS[part]}{{{plain}}}"
+        elif part == "\u0323":
+            plain = rf"\d{{{plain}}}"
+    return plain
