@@ -60,7 +60,7 @@ def oldest_first(
 
 def lay_out(rows: int, links: Iterable[tuple[int, int]]) -> Lanes:
     """Links that run upwards, or that a longer path implies, are left out."""
-    best = _packed(rows, _without_short_cuts(rows, links))
+    best = _packed(rows, without_short_cuts(rows, links))
     while True:
         swaps = (_swapped(best, *pair) for pair in combinations(range(best.width), 2))
         better = min(swaps, key=_cost, default=best)
@@ -69,7 +69,7 @@ def lay_out(rows: int, links: Iterable[tuple[int, int]]) -> Lanes:
         best = better
 
 
-def _without_short_cuts(rows: int, links: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+def without_short_cuts(rows: int, links: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     ancestors: list[set[int]] = [set() for _ in range(rows)]
     kept = []
     for above, below in sorted(set(links), key=lambda link: (link[1], -link[0])):
