@@ -17,14 +17,17 @@ if TYPE_CHECKING:
     from citeweave.core.answers import Answer as Answer
     from citeweave.core.answers import Evidence as Evidence
     from citeweave.core.answers import Hit as Hit
+    from citeweave.core.answers import Step as Step
     from citeweave.core.details import PaperDetails as PaperDetails
     from citeweave.core.errors import AmbiguousPaperError as AmbiguousPaperError
     from citeweave.core.errors import CiteweaveError as CiteweaveError
     from citeweave.core.errors import EncoderError as EncoderError
     from citeweave.core.errors import InputError as InputError
     from citeweave.core.errors import LibraryError as LibraryError
+    from citeweave.core.errors import ModelError as ModelError
     from citeweave.core.errors import PaperLookupError as PaperLookupError
     from citeweave.core.errors import PaperNotFoundError as PaperNotFoundError
+    from citeweave.core.errors import StoppedError as StoppedError
     from citeweave.core.papers import Paper as Paper
     from citeweave.core.reports import Change as Change
     from citeweave.core.reports import Evaluation as Evaluation
@@ -32,14 +35,21 @@ if TYPE_CHECKING:
     from citeweave.core.reports import ImportReport as ImportReport
     from citeweave.core.reports import LibraryInfo as LibraryInfo
     from citeweave.core.reports import Refresh as Refresh
+    from citeweave.core.reviews import Review as Review
+    from citeweave.core.runs import Event as Event
+    from citeweave.core.runs import Run as Run
+    from citeweave.core.runs import RunList as RunList
     from citeweave.retrieval.stance import FitReport as FitReport
+    from citeweave.tools import Tool as Tool
+    from citeweave.tools import tool as tool
+    from citeweave.workflows.runs import Stream as Stream
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that `citeweave --help` does not wait for SciPy.
 _HOMES = {
     "api": ["Library", "open"],
-    "core.answers": ["Answer", "Evidence", "Hit"],
+    "core.answers": ["Answer", "Evidence", "Hit", "Step"],
     "core.details": ["PaperDetails"],
     "core.errors": [
         "AmbiguousPaperError",
@@ -47,12 +57,18 @@ _HOMES = {
         "EncoderError",
         "InputError",
         "LibraryError",
+        "ModelError",
         "PaperLookupError",
         "PaperNotFoundError",
+        "StoppedError",
     ],
     "core.papers": ["Paper"],
     "core.reports": ["Change", "Evaluation", "Exported", "ImportReport", "LibraryInfo", "Refresh"],
+    "core.reviews": ["Review"],
+    "core.runs": ["Event", "Run", "RunList"],
     "retrieval.stance": ["FitReport"],
+    "tools": ["Tool", "tool"],
+    "workflows.runs": ["Stream"],
 }
 # `open` is left out, or a star import would hide the built-in.
 __all__ = [name for names in _HOMES.values() for name in names if name != "open"]

@@ -1,1 +1,1 @@
-"""The roles that understand a question."""
+"""The roles: those that read and plan a question, and those that write about its papers."""

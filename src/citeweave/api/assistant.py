@@ -1,42 +1,157 @@
-"""The workflows, and their runs."""
+"""The workflows: each can be run, streamed and resumed."""
 
-from typing import TYPE_CHECKING, Any
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from citeweave.api.base import LibraryBase
+from citeweave.api.runs import Runs, checked_conversation
+from citeweave.api.tools import Tools
 from citeweave.core.answers import Answer
 from citeweave.core.errors import LibraryError
-from citeweave.core.questions import checked_text
+from citeweave.core.questions import checked_text, checked_top
+from citeweave.core.reviews import DEFAULT_CITATIONS, Review
+from citeweave.core.runs import Event
+from citeweave.core.secrets import redact
 from citeweave.core.text import counted
-from citeweave.workflows.gather import gather
+from citeweave.tools.literature import FilterArguments, checked_filters
+from citeweave.workflows.runs import Job, RunsUnavailableError, Stream
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
+    from citeweave.agents.grounding import Checker
     from citeweave.workflows.ask import AskGraph
+    from citeweave.workflows.review import ReviewGraph
+    from citeweave.workflows.running import Services
+
+Listener = Callable[[Event], None]
+
+_TURNS_RECALLED = 6
 
 
-class Assistant(LibraryBase):
-    def ask(self, question: str, *, top: int | None = None, online: bool = False) -> Answer:
+class Assistant(Runs, Tools):
+    def ask(
+        self,
+        question: str,
+        *,
+        top: int | None = None,
+        online: bool = False,
+        conversation: str | None = None,
+        on_event: Listener | None = None,
+    ) -> Answer:
         """Answer a question in plain words. One with no answer gets no papers, and the reason.
 
-        With `online`, what the question needs is fetched first.
+        With `online`, what the question needs is fetched first. Questions with the same
+        `conversation` may refer to each other; an answer's `run_id` also names one.
         """
-        fetched = self._gather(question) if online else []
-        state = self.ask_graph().invoke({"question": question, "top": top})
-        answer = Answer(**state["answer"])
-        answer.warnings[:0] = fetched
-        answer.warnings += self._standing_notes
-        return answer
+        return _finished(self._asking(question, top, online, conversation), on_event)
+
+    def stream_ask(
+        self,
+        question: str,
+        *,
+        top: int | None = None,
+        online: bool = False,
+        conversation: str | None = None,
+    ) -> Stream:
+        """Start `ask` in the background."""
+        return _streamed(self._asking(question, top, online, conversation))
+
+    def review(
+        self,
+        topic: str = "",
+        *,
+        citations: int = DEFAULT_CITATIONS,
+        papers: Sequence[str] = (),
+        conversation: str | None = None,
+        on_event: Listener | None = None,
+        **filters: Unpack[FilterArguments],
+    ) -> Review:
+        """Write a review of a topic, or of the work around some `papers`."""
+        from citeweave.workflows.running import current_watcher
+
+        inputs = _review_inputs(topic, citations, papers, filters)
+        if current_watcher():  # As a tool of another run it shares that run's checkpoints.
+            return Review(**self.review_graph().invoke(cast(Any, inputs))["answer"])
+        return cast(Review, _finished(self._reviewing(inputs, conversation), on_event))
+
+    def stream_review(
+        self,
+        topic: str = "",
+        *,
+        citations: int = DEFAULT_CITATIONS,
+        papers: Sequence[str] = (),
+        conversation: str | None = None,
+        **filters: Unpack[FilterArguments],
+    ) -> Stream:
+        """Start `review` in the background."""
+        inputs = _review_inputs(topic, citations, papers, filters)
+        return _streamed(self._reviewing(inputs, conversation))
+
+    def resume(self, run_id: str, *, on_event: Listener | None = None) -> Answer:
+        """Go on with a run from its last finished step. A finished one gives its result."""
+        return _finished(self._resuming(run_id), on_event)
+
+    def stream_resume(self, run_id: str) -> Stream:
+        """Start `resume` in the background."""
+        return _streamed(self._resuming(run_id))
 
     def ask_graph(self, checkpointer: "BaseCheckpointSaver[Any] | None" = None) -> "AskGraph":
-        """The compiled LangGraph graph behind `ask`, to stream, checkpoint or build on."""
+        """The compiled LangGraph graph behind `ask`, to build on."""
         from citeweave.workflows.ask import ask_graph
 
-        return ask_graph(self._corpus, checkpointer)
+        return ask_graph(self._services(), self._supplies(), checkpointer)
+
+    def review_graph(self, checkpointer: "BaseCheckpointSaver[Any] | None" = None) -> "ReviewGraph":
+        """The compiled LangGraph graph behind `review`, to build on."""
+        from citeweave.workflows.review import review_graph
+
+        return review_graph(self._services(), checkpointer)
+
+    def _services(self) -> "Services":
+        from citeweave.workflows.running import Services
+
+        notes = tuple(self._standing_notes)
+        return Services(self._corpus, self.model, lambda: self._checker, notes)
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        from citeweave.agents.grounding import choose_checker
+
+        return choose_checker(self.model)
+
+    def _asking(self, question: str, top: int | None, online: bool, name: str | None) -> Job:
+        question = redact(checked_text(question, "question"))
+        inputs: dict[str, Any] = {"question": question, "top": checked_top(top) and int(top or 0)}
+        if checked_conversation(name):
+            with suppress(RunsUnavailableError):  # The run itself reports that.
+                inputs["history"] = self._ledger().turns(name or "", _TURNS_RECALLED)
+        if online:
+            inputs["warnings"] = self._gather(question)
+        self._check_ready()
+        return Job.new(self._ledger(), self.ask_graph, "ask", question, inputs, name)
+
+    def _reviewing(self, inputs: dict[str, Any], name: str | None) -> Job:
+        self._check_ready()
+        request = inputs["topic"] or "; ".join(inputs["papers"])
+        name = checked_conversation(name)
+        return Job.new(self._ledger(), self.review_graph, "review", request, inputs, name)
+
+    def _resuming(self, run_id: str) -> Job:
+        graphs = {"ask": self.ask_graph, "review": self.review_graph}
+        return Job.resumed(self._ledger(), graphs[self.show_run(run_id).workflow], run_id)
+
+    def _check_ready(self) -> None:
+        """An empty library or a wrong setting is refused before it leaves a failed run."""
+        _ = self._corpus(), self.model
 
     def _gather(self, question: str) -> list[str]:
+        from citeweave.workflows.gather import gather
+
         self._refuse_if_sample()
-        report = gather(self._view(), checked_text(question, "question"))
+        report = gather(self._view(), question)
         notes = [f"Fetched {counted(report.added, 'new paper')} for this question."]
         notes += dict.fromkeys(f"{skip.place}: {skip.reason}" for skip in report.skipped)
         if report.read:
@@ -44,3 +159,32 @@ class Assistant(LibraryBase):
         elif not self._view().graph.imported.any():
             raise LibraryError(" ".join(["The library is still empty.", *notes]))
         return notes
+
+
+def _review_inputs(
+    topic: str, citations: int, papers: Sequence[str], filters: FilterArguments
+) -> dict[str, Any]:
+    from citeweave.workflows.review import checked_request
+
+    question = checked_request(
+        {
+            "topic": topic,
+            "citations": citations,
+            "papers": [papers] if isinstance(papers, str) else list(papers),
+            "filters": checked_filters(filters).model_dump(),
+        }
+    )
+    return {
+        "topic": redact(question.topic or ""),
+        "citations": question.top,
+        "papers": question.papers,
+        "filters": question.filters.model_dump(),
+    }
+
+
+def _finished(job: Job, on_event: Listener | None) -> Answer:
+    return job(on_event or (lambda event: None), threading.Event())
+
+
+def _streamed(job: Job) -> Stream:
+    return Stream(job.run_id, job)

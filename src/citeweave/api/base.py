@@ -3,8 +3,9 @@
 import contextlib
 import hashlib
 import os
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from citeweave import sample
 from citeweave.api.arguments import StrPath, listed_paths
@@ -21,6 +22,13 @@ from citeweave.ingest.files import read_paths
 from citeweave.ingest.pipeline import import_records, imports
 from citeweave.retrieval.corpus import Corpus
 
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from citeweave.llm import ChatModel
+
+    ModelChoice = str | BaseChatModel | ChatModel | None
+
 _SAMPLE = "sample"
 _FICTIONAL = "This is the sample library. Its papers are fictional and model-written."
 
@@ -31,6 +39,7 @@ class LibraryBase:
         location: StrPath | None = None,
         *,
         encoder: str | None = None,
+        model: "ModelChoice" = None,
         progress: Progress = silent,
     ) -> None:
         location = settings.default_library() if location is None else location
@@ -40,6 +49,7 @@ class LibraryBase:
         self._is_sample = location == _SAMPLE
         self._store = open_store(str(_sample_folder()) if self._is_sample else os.fspath(location))
         self._encoder = LazyEncoder(encoder or settings.encoder_name())
+        self._model_choice = model
         self._progress = progress
         self._current: Corpus | None = None
         self._standing_notes = [_FICTIONAL] if self._is_sample else []
@@ -54,6 +64,13 @@ class LibraryBase:
 
     def __repr__(self) -> str:
         return f"Library({_SAMPLE if self._is_sample else self._store.location!r})"
+
+    @cached_property
+    def model(self) -> "ChatModel | None":
+        """The chat model, if one is chosen."""
+        from citeweave.llm import configured_model
+
+        return configured_model(self._model_choice)
 
     def close(self) -> None:
         self._store.close()

@@ -1,6 +1,6 @@
 """The library, put together from its parts."""
 
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from citeweave.api.arguments import StrPath, check_choice, listed_paths
 from citeweave.api.assistant import Assistant
@@ -8,19 +8,22 @@ from citeweave.api.browsing import Browsing
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
 from citeweave.api.questions import Questions
-from citeweave.api.tools import Tools
 from citeweave.core.progress import Progress, silent
 from citeweave.core.questions import checked_top
 from citeweave.core.reports import Evaluation
 from citeweave.evals.runner import run_suite
 from citeweave.evals.suite import Setup, Split
 
+if TYPE_CHECKING:
+    from citeweave.api.base import ModelChoice
 
-class Library(Exchange, Assistant, Questions, Tools, Browsing, Curation):
+
+class Library(Exchange, Assistant, Questions, Browsing, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
-    `location` and `encoder` default to CITEWEAVE_LIBRARY and CITEWEAVE_ENCODER. `progress` is
-    called during long work with the stage, the units done and the total.
+    `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
+    CITEWEAVE_MODEL. A model is a name at OPENAI_BASE_URL, a LangChain chat model, or "none".
+    `progress` is called during long work with the stage, the units done and the total.
     """
 
     def evaluate(
@@ -46,7 +49,11 @@ class Library(Exchange, Assistant, Questions, Tools, Browsing, Curation):
 
 
 def open(
-    location: StrPath | None = None, *, encoder: str | None = None, progress: Progress = silent
+    location: StrPath | None = None,
+    *,
+    encoder: str | None = None,
+    model: "ModelChoice" = None,
+    progress: Progress = silent,
 ) -> Library:
     """Open a library: a folder, a bolt:// or neo4j:// URL, or "sample". See `Library`."""
-    return Library(location, encoder=encoder, progress=progress)
+    return Library(location, encoder=encoder, model=model, progress=progress)

@@ -15,12 +15,16 @@ _NEIGHBOURS_SHOWN = 15
 
 def write_answer(question: Question, findings: Findings) -> Answer:
     if findings.papers:
-        entries = [_entry(number, hit) for number, hit in enumerate(findings.papers, start=1)]
-        parts = [f"## {title_of(question, findings)}", lead(question, findings), "\n".join(entries)]
+        heading = f"## {title_of(question, findings)}"
+        parts = [heading, lead(question, findings), listing(findings.papers)]
     else:
         parts = [message(findings.reason or ""), _bullets(findings.candidates)]
     text = "\n\n".join(filter(None, parts))
     return Answer(intent=question.intent, understood=question, answer=text, **dict(findings))
+
+
+def listing(papers: Sequence[Hit], first: int = 1) -> str:
+    return "\n".join(_entry(number, hit) for number, hit in enumerate(papers, start=first))
 
 
 def write_details(paper: PaperDetails) -> str:

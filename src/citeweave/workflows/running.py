@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from langgraph.config import get_config, get_stream_writer
 
+from citeweave.agents.grounding import Checker, choose_checker
 from citeweave.core.errors import StoppedError
 from citeweave.core.runs import Event
 from citeweave.retrieval.corpus import Corpus
 
 if TYPE_CHECKING:
-    from citeweave.agents.grounding import Checker
     from citeweave.llm import Budget, ChatModel
 
 WATCHER = "citeweave_watcher"
@@ -23,8 +23,8 @@ class Services:
     """Given to a graph when it is built, so that none of it reaches a checkpoint."""
 
     corpus: Callable[[], Corpus]
-    model: "ChatModel | None"
-    checker: "Callable[[], Checker]"
+    model: "ChatModel | None" = None
+    checker: Callable[[], Checker] = lambda: choose_checker(None)
     notes: tuple[str, ...] = ()
     """Warnings that go with every answer from this library."""
 

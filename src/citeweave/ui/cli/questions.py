@@ -9,7 +9,7 @@ from citeweave.core.questions import DEFAULT_HOPS, MAX_HOPS
 from citeweave.ui.cli.session import Json, Location, session
 
 app = typer.Typer()
-_PANEL = "Questions"
+PANEL = "Questions"
 
 Top = Annotated[int | None, typer.Option("--top", "-n", min=1, help="How many papers to list.")]
 PaperName = Annotated[str, typer.Argument(help="An id such as a DOI, a title or a short name.")]
@@ -29,20 +29,6 @@ class Rule(StrEnum):
     subject = "subject"
     citations = "citations"
     shortest = "shortest"
-
-
-@app.command(rich_help_panel=_PANEL)
-def ask(
-    context: typer.Context,
-    question: Annotated[list[str], typer.Argument(help="In your own words.")],
-    top: Top = None,
-    online: Annotated[bool, typer.Option("--online", help="Fetch what it needs first.")] = False,
-    library: Location = None,
-    json: Json = False,
-) -> None:
-    """Answer a question, with the papers and the evidence."""
-    with session(context, library, json) as run:
-        run.show(run.library.ask(" ".join(question), top=top, online=online))
 
 
 def _add_ranking(name: str, summary: str, *, needs_text: bool) -> None:
@@ -67,7 +53,7 @@ def _add_ranking(name: str, summary: str, *, needs_text: bool) -> None:
         with session(context, library, json) as run:
             run.show(getattr(run.library, name)(" ".join(words or []), top=top, **filters))
 
-    app.command(name, help=summary, rich_help_panel=_PANEL)(command)
+    app.command(name, help=summary, rich_help_panel=PANEL)(command)
 
 
 _add_ranking("search", "Find papers by words and by meaning.", needs_text=True)
@@ -76,7 +62,7 @@ _add_ranking("novel", "Rank papers by how unusually they combine references.", n
 _add_ranking("disruptive", "Rank papers by how far they displaced earlier work.", needs_text=False)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command(rich_help_panel=PANEL)
 def citing(
     context: typer.Context,
     paper: PaperName,
@@ -105,7 +91,7 @@ def citing(
         run.show(answer)
 
 
-@app.command("co-mentioned", rich_help_panel=_PANEL)
+@app.command("co-mentioned", rich_help_panel=PANEL)
 def co_mentioned(
     context: typer.Context,
     paper: PaperName,
@@ -134,7 +120,7 @@ def co_mentioned(
         run.show(answer)
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command(rich_help_panel=PANEL)
 def lineage(
     context: typer.Context,
     origin: Annotated[str, typer.Argument(metavar="FROM", help="The earlier paper.")],
@@ -154,7 +140,7 @@ def lineage(
         run.show(run.library.lineage(origin, result, max_hops=max_hops, rule=rule.value))
 
 
-@app.command(rich_help_panel=_PANEL)
+@app.command(rich_help_panel=PANEL)
 def show(
     context: typer.Context, paper: PaperName, library: Location = None, json: Json = False
 ) -> None:

@@ -5,13 +5,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import citeweave
+from citeweave.core.answers import Answer
 from citeweave.core.errors import CiteweaveError, PaperLookupError
-from citeweave.core.markdown import Displayable
+from citeweave.core.markdown import Displayable, escape, notes
+from citeweave.core.runs import Event
+from citeweave.core.secrets import redact
+from citeweave.core.text import clean, counted
 from citeweave.ui.cli.progress import ProgressDisplay
 
 if TYPE_CHECKING:
@@ -26,6 +31,9 @@ Location = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Model = Annotated[
+    str | None, typer.Option(help="A chat model's name, or 'none'. Default: CITEWEAVE_MODEL.")
+]
 
 
 @dataclass(frozen=True)
@@ -35,9 +43,14 @@ class Defaults:
     library: str | None
     json: bool
 
+    def with_options(self, library: str | None, json: bool) -> "Defaults":
+        return Defaults(self.library if library is None else library, json or self.json)
+
 
 class Session:
-    def __init__(self, location: str | None, as_json: bool) -> None:
+    def __init__(self, location: str | None, as_json: bool, model: str | None = None) -> None:
+        self.is_resumable = False
+        self._model = model
         self.progress = ProgressDisplay()
         self._location = location
         self._as_json = as_json
@@ -46,7 +59,9 @@ class Session:
     @property
     def library(self) -> "Library":
         if self._library is None:
-            self._library = citeweave.open(self._location, progress=self.progress)
+            self._library = citeweave.open(
+                self._location, model=self._model, progress=self.progress
+            )
         return self._library
 
     def show(self, result: Displayable, failure: str | None = None) -> None:
@@ -56,8 +71,31 @@ class Session:
             _print_markdown(result.to_markdown())
         self.finish(result.model_dump(mode="json"), failure)
 
+    def show_saved(self, answer: Answer, files: list[Path]) -> None:
+        if not self._as_json:
+            names = " and ".join(map(str, files))
+            summary = escape(f"Wrote {names}, citing {counted(len(answer.papers), 'paper')}.")
+            self.progress.close()
+            _print_markdown("\n\n".join([summary, *notes(answer.warnings)]))
+        self.finish(answer.model_dump(mode="json") | {"files": list(map(str, files))}, None)
+
+    def narrate(self, event: Event) -> None:
+        """Say on standard error what a run is doing, when a model may make that slow."""
+        self.is_resumable = True
+        if not self.library.model:
+            return
+        if event.kind == "stage":
+            line = f"{event.text}…"
+        elif event.kind == "result" and (step := event.step):
+            line = f"{step.tool} {json.dumps(step.arguments)}: {step.outcome}"
+        else:
+            return
+        self.progress.close()
+        typer.secho(clean(line), err=True, dim=True)
+
     def finish(self, fields: dict[str, Any], failure: str | None) -> None:
         self.progress.close()
+        failure = failure and redact(failure)
         if self._as_json:
             typer.echo(json.dumps(fields | ({"error": failure} if failure else {}), indent=2))
         if failure:
@@ -71,9 +109,11 @@ class Session:
 
 
 @contextmanager
-def session(context: typer.Context, location: str | None, as_json: bool) -> Iterator[Session]:
-    defaults: Defaults = context.obj
-    current = Session(defaults.library if location is None else location, as_json or defaults.json)
+def session(
+    context: typer.Context, location: str | None, as_json: bool, model: str | None = None
+) -> Iterator[Session]:
+    options: Defaults = context.obj.with_options(location, as_json)
+    current = Session(options.library, options.json, model)
     try:
         yield current
     except PaperLookupError as error:
@@ -82,7 +122,8 @@ def session(context: typer.Context, location: str | None, as_json: bool) -> Iter
     except CiteweaveError as error:
         current.finish({}, str(error))
     except KeyboardInterrupt:
-        current.finish({}, "Stopped. Finished work is kept; run the command again to go on.")
+        how = "use `citeweave runs resume`" if current.is_resumable else "run the command again"
+        current.finish({}, f"Stopped. Finished work is kept; {how} to go on.")
     finally:
         current.close()
 

@@ -14,6 +14,7 @@ from citeweave.evals.suites.scinet.formats import Entry, entry, read_answers, re
 from citeweave.evals.suites.scinet.scoring import score
 from citeweave.retrieval.corpus import Corpus
 from citeweave.workflows.ask import ask_graph
+from citeweave.workflows.running import Services
 
 
 class Query(NamedTuple):
@@ -52,7 +53,7 @@ class SciNet(Suite):
 
     def prepare(self) -> None:
         if corpus := self._corpus:
-            self._ask = ask_graph(lambda: corpus)
+            self._ask = ask_graph(Services(lambda: corpus), {"corpus": lambda: corpus})
 
     def run(self, case: Query) -> Outcome:
         outcome = Outcome()

@@ -1,0 +1,81 @@
+"""Making one call. A failure that another call could mend is kept as its result."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from citeweave.agents.researcher import FIND_TOOLS, Call, found_tools
+from citeweave.core.answers import Answer, Findings, Hit
+from citeweave.core.details import PaperDetails
+from citeweave.core.errors import (
+    CiteweaveError,
+    InputError,
+    LibraryError,
+    PaperLookupError,
+    StoppedError,
+)
+from citeweave.core.markdown import Displayable, escape
+from citeweave.core.papers import Paper
+from citeweave.core.questions import Question
+from citeweave.retrieval.write_up import write_answer
+from citeweave.tools import Registry, Supplies, Tool
+
+_CHARACTERS_SHOWN = 20_000
+
+
+def made(call: Call, done: Sequence[Call], tools: Registry, supplies: Supplies) -> Call:
+    if call.error:
+        return call
+    call = call.model_copy()
+    try:
+        if call.move is None and any(_is_same(call, other) for other in done):
+            raise InputError("That call was made already. Use its result, or reply DONE.")
+        if call.tool == FIND_TOOLS:
+            call.data = found_tools(tools, call.arguments)
+        else:
+            tool = tools[call.tool]
+            _keep(call, tool, tool.run(call.arguments, supplies))
+    except (StoppedError, LibraryError):
+        raise
+    except CiteweaveError as error:
+        call.error, candidates = str(error), []
+        if isinstance(error, PaperLookupError):
+            call.error, candidates = error.reason, error.candidates
+        if call.question or candidates:
+            findings = Findings(reason=call.error, candidates=candidates)
+            call.answer = write_answer(call.question or Question(intent="search"), findings)
+    return call
+
+
+def _is_same(call: Call, other: Call) -> bool:
+    return (call.tool, call.arguments) == (other.tool, other.arguments)
+
+
+def _keep(call: Call, tool: Tool[..., Any], result: object) -> None:
+    if isinstance(result, PaperDetails):
+        result = _about(result)
+    if isinstance(result, Answer):
+        call.answer = result
+        result.understood = call.question or result.understood
+        result.warnings = list(dict.fromkeys(call.warnings + result.warnings))
+        return
+    call.data, text = tool.to_json(result), tool.to_text(result)
+    call.shown = text if isinstance(result, Displayable) else _fenced(text)
+
+
+def _about(details: PaperDetails) -> Answer:
+    hit, paper = (
+        kind(**{name: getattr(details, name) for name in kind.model_fields})
+        for kind in (Hit, Paper)
+    )
+    findings = Findings(papers=[hit], subjects=[paper], warnings=details.warnings)
+    answer = write_answer(Question(intent="show", papers=[paper.id]), findings)
+    if paper.abstract:
+        answer.answer += f"\n\n> {escape(paper.abstract)}"
+    return answer
+
+
+def _fenced(text: str) -> str:
+    text = text[:_CHARACTERS_SHOWN] + "…" * (len(text) > _CHARACTERS_SHOWN)
+    fence = "`" * (1 + max([2, *map(len, re.findall("`+", text))]))
+    return f"{fence}\n{text}\n{fence}"
