@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import citeweave
-from citeweave.ui.cli import assistant, curation, evaluation, importing, questions, tools
+from citeweave.ui.cli import assistant, curation, evaluation, importing, questions, tools, web
 from citeweave.ui.cli.session import Defaults, Json, Location
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (assistant, questions, importing, curation, evaluation, tools):
+for group in (assistant, questions, importing, curation, evaluation, tools, web):
     app.add_typer(group.app)
 
 

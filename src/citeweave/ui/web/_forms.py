@@ -1,0 +1,115 @@
+"""A form from a tool's JSON schema, and the tool's arguments from what was filled in."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from citeweave.core.errors import InputError
+
+Schema = Mapping[str, Any]
+Kind = Literal["text", "integer", "number", "choice", "lines", "json", "file", "files", "closed"]
+"""A `closed` field could name a file on the server, in a way that no upload can stand in for."""
+
+_PATH_FORMATS = ("path", "file-path", "directory-path")
+_SCALARS: dict[str, Kind] = {"string": "text", "integer": "integer", "number": "number"}
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    schema: Schema
+    is_required: bool
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def choices(self) -> list[Any]:
+        if self.schema.get("type") == "boolean":
+            return [True, False]
+        return list(self.schema.get("enum") or [self.schema["const"]])
+
+
+def fields_of(schema: Schema) -> list[Field]:
+    required = schema.get("required", [])
+    fields = []
+    for name, described in schema.get("properties", {}).items():
+        part = _without_null(described)
+        fields.append(Field(name, _kind(part), part, name in required))
+    return fields
+
+
+def arguments_of(
+    fields: list[Field], filled: Mapping[str, str], upload: Callable[[str], Path]
+) -> dict[str, Any]:
+    """An empty field is left out, so its default applies. `upload` finds a ticket's file."""
+    arguments = {}
+    for field in fields:
+        if text := filled.get(field.name, "").strip():
+            try:
+                arguments[field.name] = _read(field, text, upload)
+            except (ValueError, IndexError, RecursionError):
+                wanted = {"json": "JSON", "integer": "a whole number", "number": "a number"}
+                raise InputError(
+                    f"{field.label} must be {wanted.get(field.kind, 'as the form describes')}. "
+                    "Correct it, and run the tool again."
+                ) from None
+    return arguments
+
+
+def _read(field: Field, text: str, upload: Callable[[str], Path]) -> Any:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    match field.kind:
+        case "text":
+            return text
+        case "integer":
+            return int(text)
+        case "number":
+            return float(text)
+        case "choice":
+            return field.choices[int(text)]
+        case "lines":
+            is_text = field.schema["items"]["type"] == "string"
+            return lines if is_text else [json.loads(line) for line in lines]
+        case "json":
+            return json.loads(text)
+        case "file":
+            return str(upload(text))
+        case "files":
+            return [str(upload(ticket)) for ticket in lines]
+    raise InputError(f"{field.label} names files on the server. Use `citeweave tool run`.")
+
+
+def _without_null(schema: Schema) -> Schema:
+    choices = [choice for choice in schema.get("anyOf", []) if choice != {"type": "null"}]
+    if len(choices) != 1:
+        return schema
+    return {**choices[0], **{key: value for key, value in schema.items() if key != "anyOf"}}
+
+
+def _kind(schema: Schema) -> Kind:
+    kind = str(schema.get("type"))
+    items = schema.get("items") if kind == "array" else None
+    items = items if isinstance(items, Mapping) else {}
+    if _takes_a_file(schema) or _takes_a_file(items):
+        return "files" if items else "file"
+    if _mentions_a_path(schema):
+        return "closed"
+    if "enum" in schema or "const" in schema or kind == "boolean":
+        return "choice"
+    return "lines" if str(items.get("type")) in _SCALARS else _SCALARS.get(kind, "json")
+
+
+def _takes_a_file(schema: Schema) -> bool:
+    choices = [schema, *schema.get("anyOf", [])]
+    return any(choice.get("format") in ("path", "file-path") for choice in choices)
+
+
+def _mentions_a_path(part: object) -> bool:
+    if isinstance(part, Mapping):
+        return part.get("format") in _PATH_FORMATS or any(map(_mentions_a_path, part.values()))
+    return isinstance(part, list) and any(map(_mentions_a_path, part))

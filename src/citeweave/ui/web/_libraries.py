@@ -1,0 +1,62 @@
+"""The libraries that a visitor may open, and the one that takes their imports."""
+
+import threading
+from collections import OrderedDict
+from weakref import WeakValueDictionary
+
+from citeweave.api import Library
+from citeweave.core import settings
+from citeweave.core.errors import InputError
+from citeweave.ui.web._identity import Visitor
+from citeweave.ui.web._jobs import report_progress
+
+SAMPLE = "sample"
+SHARED = "shared"
+OWN = "own"
+_TITLES = {SAMPLE: "Sample", SHARED: "Shared library", OWN: "Your library"}
+_KEPT_OPEN = 8
+
+
+class Libraries:
+    """The page names a library by one of three keys, and never by its location."""
+
+    def __init__(self, served: str | None, *, has_logins: bool) -> None:
+        self._served = settings.default_library() if served is None else served
+        if self._served == SAMPLE:
+            keys = [SAMPLE, OWN]
+        else:
+            keys = [SHARED, OWN, SAMPLE] if has_logins else [OWN, SAMPLE]
+        self.titles = {key: _TITLES[key] for key in keys}
+        self.first = keys[0]
+        self._lock = threading.Lock()
+        # One that is still in use outlives its place among the recent.
+        self._open: WeakValueDictionary[str, Library] = WeakValueDictionary()
+        self._recent: OrderedDict[str, Library] = OrderedDict()
+        self.served = self._at(self._served)
+
+    def open(self, key: str, visitor: Visitor) -> Library:
+        return self._at(self.location(key, visitor))
+
+    def location(self, key: str, visitor: Visitor) -> str:
+        if key not in self.titles:
+            raise InputError("There is no such library here. Reload the page.")
+        if key != OWN:
+            return SAMPLE if key == SAMPLE else self._served
+        if visitor.name:
+            return str(settings.data_folder() / "users" / visitor.owner)
+        locations = (self._served, settings.default_library(), settings.data_folder() / "library")
+        return next(str(location) for location in locations if location != SAMPLE)
+
+    def close(self) -> None:
+        for library in list(self._open.values()):
+            library.close()
+
+    def _at(self, location: str) -> Library:
+        if (library := self._open.get(location)) is None:
+            with self._lock:  # Only opening waits: the sample may have to be built first.
+                library = self._open.get(location) or Library(location, progress=report_progress)
+                self._open[location] = library
+                self._recent[location] = library
+                while len(self._recent) > _KEPT_OPEN:
+                    self._recent.popitem(last=False)
+        return library

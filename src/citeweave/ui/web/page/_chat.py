@@ -1,0 +1,149 @@
+"""The Chat tab."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import gradio as gr
+
+from citeweave.core.questions import checked_text
+from citeweave.ui.web import _conversations as conversations
+from citeweave.ui.web._conversations import Conversation, Turn
+from citeweave.ui.web._examples import example_questions
+from citeweave.ui.web._jobs import Job
+from citeweave.ui.web._site import Visit
+from citeweave.ui.web._views import render
+from citeweave.ui.web.page._frame import Frame, Updates, view
+
+
+class Chat:
+    """The latest turn has a view of its own, so that streaming does not resend the rest."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
+        # For each page with a stream open: which one. A newer stream displaces it.
+        self._followed: dict[str, object] = {}
+        with gr.Row(elem_id="chat"):
+            self._saved = view("saved")
+            with gr.Column(elem_id="talk"):
+                with gr.Column(elem_id="transcript"):
+                    self._earlier, self._latest = view("earlier"), view("latest")
+                with gr.Row(elem_id="composer"):
+                    self._question = gr.Textbox(
+                        label="Question",
+                        placeholder="Ask about your papers",
+                        container=False,
+                        max_lines=6,
+                        autofocus=True,
+                        elem_id="question",
+                    )
+                    self._send = gr.Button("Ask", variant="primary", scale=0, min_width=72)
+                    self._stop = gr.Button("Stop", visible=False, scale=0, min_width=72)
+        views = [self._saved, self._earlier, self._latest]
+        self.outputs = [*views, self._send, self._stop, frame.conversation]
+        self._connect()
+
+    def show(self, visit: Visit, conversation_id: str, job: Job | None = None) -> Iterator[Updates]:
+        """Draw a conversation, and keep it up to date while it has a run in hand."""
+        conversation = Conversation(visit, conversation_id)
+        job = job or conversation.job
+        self._followed[visit.session] = mine = object()
+        try:
+            for updates in self._follow(visit, conversation, job):
+                if self._followed.get(visit.session) is not mine:
+                    return
+                yield updates
+        finally:
+            if self._followed.get(visit.session) is mine:
+                del self._followed[visit.session]
+
+    def _connect(self) -> None:
+        frame, current = self._frame, self._frame.conversation
+        frame.on([frame.revision.change], self.show, [current], self.outputs)
+        asking = [self._question.submit, self._send.click]
+        frame.on(asking, self._ask, [current, self._question], [*self.outputs, self._question])
+        frame.on([self._stop.click], self._stop_run, [current])
+        frame.on_action("example", self._ask_example, [current], [*self.outputs, self._question])
+        frame.on_action("resume", self._resume, [current], self.outputs)
+        frame.on_action("reopen", self._reopen, [], self.outputs)
+        frame.on_action("forget", self._forget, [current], self.outputs)
+
+    def _ask(self, visit: Visit, conversation_id: str, text: str) -> Iterator[Updates]:
+        if not text.strip():
+            return
+        question, conversation = (
+            checked_text(text, "question"),
+            Conversation(visit, conversation_id),
+        )
+        job = conversation.start(
+            Turn(question),
+            lambda: visit.library.stream_ask(question, conversation=conversation.name),
+        )
+        yield {self._question: ""}
+        yield from self.show(visit, conversation_id, job)
+
+    def _ask_example(
+        self, visit: Visit, data: Mapping[str, str], current: str
+    ) -> Iterator[Updates]:
+        yield from self._ask(visit, current, data["question"])
+
+    def _stop_run(self, visit: Visit, conversation_id: str) -> Updates:
+        if job := Conversation(visit, conversation_id).job:
+            job.stop()
+        return {}
+
+    def _resume(self, visit: Visit, data: Mapping[str, str], current: str) -> Iterator[Updates]:
+        yield from self.show(visit, current, Conversation(visit, current).resume(data["run"]))
+
+    def _reopen(self, visit: Visit, data: Mapping[str, str]) -> Iterator[Updates]:
+        yield from self.show(visit, data["conversation"] or conversations.new_id())
+
+    def _forget(self, visit: Visit, data: Mapping[str, str], current: str) -> Iterator[Updates]:
+        Conversation(visit, data["conversation"]).delete()
+        is_open = data["conversation"] == current
+        yield from self.show(visit, conversations.new_id() if is_open else current)
+
+    def _follow(
+        self, visit: Visit, conversation: Conversation, job: Job | None
+    ) -> Iterator[Updates]:
+        if job and not job.finished.is_set():
+            is_listed = job.result.run_id is not None
+            yield self._whole(visit, conversation, job)
+            for has_changed in job.watch():
+                if job.result.run_id and not is_listed:
+                    is_listed = True
+                    yield self._whole(visit, conversation, job)
+                else:
+                    yield {self._latest: _turn(visit, _so_far(job))} if has_changed else {}
+        yield self._whole(visit, conversation, job)
+
+    def _whole(self, visit: Visit, conversation: Conversation, job: Job | None) -> Updates:
+        turns = conversation.turns()
+        if job:
+            live = _so_far(job)
+            turns = [t for t in turns if t.run_id != live.run_id and t.status != "running"] + [live]
+        is_busy = bool(job and not job.finished.is_set())
+        return {
+            self._frame.conversation: conversation.id,
+            self._saved: render("saved", listed=conversations.listed(visit), open=conversation.id),
+            self._earlier: "".join(_turn(visit, turn, is_last=False) for turn in turns[:-1]),
+            self._latest: _turn(visit, turns[-1]) if turns else _welcome(visit),
+            self._send: gr.Button(visible=not is_busy),
+            self._stop: gr.Button(visible=is_busy),
+        }
+
+
+def _so_far(job: Job) -> Turn:
+    turn: Turn = job.result
+    if job.problem:
+        return replace(turn, status="failed", problem=job.problem)
+    return replace(turn, stage="Stopping") if job.is_stopping else turn
+
+
+def _turn(visit: Visit, turn: Turn, is_last: bool = True) -> str:
+    return render("turn", turn=turn, library=visit.library_key, is_last=is_last)
+
+
+def _welcome(visit: Visit) -> str:
+    info = visit.library.info()
+    examples = example_questions(visit.library, visit.library_key) if info.papers else []
+    return render("welcome", info=info, library=visit.library_key, examples=examples)

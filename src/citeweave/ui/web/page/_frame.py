@@ -1,0 +1,141 @@
+"""What the tabs share, and how their handlers are connected.
+
+The server keeps no state for a page. What is open is held in the page's own fields, and comes with
+each request, so a page goes on working after a restart.
+"""
+
+import html
+import inspect
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import gradio as gr
+from gradio.blocks import Block
+
+from citeweave.core.errors import InputError
+from citeweave.ui.web._gate import visitor_of
+from citeweave.ui.web._problems import explain
+from citeweave.ui.web._site import Site, Visit
+
+Updates = dict[Block, Any]
+Handler = Callable[..., Updates | Iterator[Updates]]
+
+
+def view(element_id: str, value: str = "") -> gr.HTML:
+    """A place for a template's HTML."""
+    return gr.HTML(
+        value, elem_id=element_id, elem_classes="view", js_on_load=None, apply_default_css=False
+    )
+
+
+def hidden(value: str = "") -> gr.Textbox:
+    return gr.Textbox(value, visible="hidden", container=False)
+
+
+def year_box(label: str) -> gr.Textbox:
+    return gr.Textbox(label=label, placeholder="Any", max_lines=1, max_length=4, min_width=80)
+
+
+def year(text: str) -> int | None:
+    if text.strip() and not text.strip().isdecimal():
+        raise InputError(f"“{text}” is not a year. Give one such as 2015, or leave it empty.")
+    return int(text) if text.strip() else None
+
+
+@dataclass(frozen=True)
+class Frame:
+    site: Site
+    tabs: gr.Tabs
+    library: gr.Radio
+    conversation: gr.Textbox
+    revision: gr.Textbox
+    """Changes when another library is opened or papers are added, and every tab then redraws."""
+    actions: gr.HTML
+    """Raises an event when an element with a `data-action` is pressed. See static/actions.js."""
+
+    def redraw(self) -> Updates:
+        return {self.revision: secrets.token_hex(4)}
+
+    def on_action(
+        self,
+        name: str,
+        handler: Handler,
+        inputs: Sequence[Block] = (),
+        outputs: Sequence[Block] = (),
+    ) -> None:
+        """The handler gets the visit, the element's data attributes, and then the inputs."""
+        self._connect([getattr(self.actions, name)], handler, inputs, outputs, with_data=True)
+
+    def on(
+        self,
+        triggers: Sequence[Any],
+        handler: Handler,
+        inputs: Sequence[Block] = (),
+        outputs: Sequence[Block] = (),
+        only_latest: bool = False,
+    ) -> None:
+        """The handler gets the visit and the inputs, and returns or yields updates.
+
+        With `only_latest`, as for typing, a call waits for the one before and displaces any other.
+        """
+        self._connect(triggers, handler, inputs, outputs, only_latest=only_latest)
+
+    def in_page(self, trigger: Any, script: str, inputs: Any, outputs: Any = None) -> None:
+        """A handler in JavaScript, for what the server need not know."""
+        trigger(None, inputs, outputs, js=script, api_visibility="private")
+
+    def _connect(
+        self,
+        triggers: Sequence[Any],
+        handler: Handler,
+        inputs: Sequence[Any],
+        outputs: Sequence[Any],
+        with_data: bool = False,
+        only_latest: bool = False,
+    ) -> None:
+        def call(request: gr.Request, event: gr.EventData, key: str, *values: Any) -> Any:
+            assert request.request
+            visitor = visitor_of(request.request)
+            visit = Visit(self.site, visitor, key, request.session_hash or "")
+            data = [_Attributes(event._data or {})] if with_data else []
+            return handler(visit, *data, *("" if value is None else value for value in values))
+
+        def once(request: gr.Request, event: gr.EventData, *values: Any) -> Any:
+            try:
+                return call(request, event, *values) or gr.skip()
+            except Exception as error:
+                return _told(error)
+
+        def stream(request: gr.Request, event: gr.EventData, *values: Any) -> Iterator[Any]:
+            try:
+                yield from (updates or gr.skip() for updates in call(request, event, *values))
+            except Exception as error:
+                _told(error)
+            yield gr.skip()  # Gradio sends the last value again, perhaps after newer ones.
+
+        gr.on(
+            triggers,
+            stream if inspect.isgeneratorfunction(handler) else once,
+            [self.library, *inputs],
+            list(outputs),
+            api_visibility="private",
+            show_progress="hidden",
+            trigger_mode="always_last" if only_latest else "multiple",
+        )
+
+
+class _Attributes(dict[str, str]):
+    """Whatever the page sent, each is text, and a missing one is empty."""
+
+    def __init__(self, sent: Mapping[str, object]) -> None:
+        super().__init__({name: str(value) for name, value in sent.items()})
+
+    def __missing__(self, name: str) -> str:
+        return ""
+
+
+def _told(error: Exception) -> Any:
+    gr.Warning(html.escape(explain(error)), title="That did not work")  # A toast takes HTML.
+    return gr.skip()

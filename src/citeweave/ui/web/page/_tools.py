@@ -1,0 +1,93 @@
+"""The Tools tab: find a tool, fill in its form, and see what it gives."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import gradio as gr
+from pydantic import TypeAdapter
+
+from citeweave.core.answers import Answer
+from citeweave.core.errors import InputError
+from citeweave.core.markdown import Displayable
+from citeweave.tools import Tool
+from citeweave.ui.web._forms import arguments_of, fields_of
+from citeweave.ui.web._libraries import OWN
+from citeweave.ui.web._results import Result
+from citeweave.ui.web._site import Visit
+from citeweave.ui.web._views import render
+from citeweave.ui.web.page._frame import Frame, Updates, hidden, view
+
+_JOB = "tool"
+_FOUND = 12
+_CHARACTERS_SHOWN = 20_000
+_FILLED = TypeAdapter(dict[str, str])
+
+
+class Tools:
+    def __init__(self, frame: Frame) -> None:
+        with gr.Row(elem_id="tools"):
+            with gr.Column(elem_id="tool-finder"):
+                search = gr.Textbox(
+                    label="Search the tools",
+                    placeholder="Search the tools",
+                    container=False,
+                    max_lines=1,
+                )
+                self._list = view("tool-list")
+            with gr.Column(elem_id="tool-work"):
+                self._form = view("tool-form", render("tool_form", tool=None))
+                self._result = view("tool-result")
+        self._chosen = hidden()
+        finding = [frame.revision.change, search.change, self._chosen.change]
+        frame.on(finding, self._find, [search, self._chosen], [self._list], only_latest=True)
+        frame.on([frame.revision.change], lambda _: {self._result: ""}, [], [self._result])
+        frame.on_action("tool", self._choose, [], [self._chosen, self._form, self._result])
+        frame.on_action("run", self._run, [], [self._result])
+        frame.on_action("abandon", self._abandon)
+
+    def _find(self, visit: Visit, text: str, chosen: str) -> Updates:
+        registry = visit.library.tools
+        tools = registry.search(text, _FOUND) if text.strip() else list(registry.values())
+        return {self._list: render("tool_list", tools=tools, chosen=chosen, registry=registry)}
+
+    def _choose(self, visit: Visit, data: Mapping[str, str]) -> Updates:
+        tool = visit.library.tools[data["tool"]]
+        form = render("tool_form", tool=tool, fields=fields_of(tool.parameters))
+        return {self._chosen: tool.name, self._form: form, self._result: ""}
+
+    def _run(self, visit: Visit, data: Mapping[str, str]) -> Iterator[Updates]:
+        tool, filled = visit.library.tools[data["tool"]], _FILLED.validate_json(data["filled"])
+        job = visit.site.jobs.start(visit.owner, _JOB, lambda _: run_form(visit, tool, filled))
+        for has_changed in job.watch():
+            yield {self._result: render("progress", job=job, stop="abandon")} if has_changed else {}
+        yield {self._result: render("problem", problem=job.problem) if job.problem else job.result}
+
+    def _abandon(self, visit: Visit, data: Mapping[str, str]) -> Updates:
+        visit.site.jobs.stop(visit.owner, _JOB)
+        return {}
+
+
+def run_form(visit: Visit, tool: Tool[..., Any], filled: Mapping[str, str]) -> str:
+    """Run a tool on its form's text, keep the result for downloading, and give its HTML."""
+    uploads = visit.site.uploads
+    try:
+        if not tool.read_only and visit.library_key != OWN:
+            raise InputError("This tool makes changes. Open your own library to run it.")
+        upload = partial(uploads.file, visit.owner)
+        arguments = arguments_of(fields_of(tool.parameters), filled, upload)
+        result = visit.library.run_tool(tool.name, arguments)
+    finally:
+        uploads.discard(visit.owner, " ".join(filled.values()).split())
+    data, answer = tool.to_json(result), result if isinstance(result, Answer) else None
+    text = result if isinstance(result, str) else json.dumps(data, indent=2, ensure_ascii=False)
+    return render(
+        "tool_result",
+        source=visit.site.results.keep(visit.owner, Result(tool.name, data, answer is not None)),
+        library=visit.library_key,
+        answer=answer,
+        markdown=result.to_markdown() if isinstance(result, Displayable) else None,
+        text=text[:_CHARACTERS_SHOWN],
+        is_cut=len(text) > _CHARACTERS_SHOWN,
+    )

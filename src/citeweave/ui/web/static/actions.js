@@ -1,0 +1,44 @@
+// These files run as one script when the page loads, with Gradio's `trigger` in scope.
+// Pressing an element with a data-action raises that event, with the element's data attributes.
+
+// Gradio connects only the events whose names it finds here in quotation marks.
+const ACTIONS = [
+  "abandon", "arrive", "complete", "evidence", "example", "figures", "files", "forget", "go",
+  "halt", "page", "paper", "reopen", "resume", "run", "tab", "tool",
+];
+
+const find = (selector) => document.querySelector(selector);
+let clicks = 0;
+
+function act(action, data) {
+  if (ACTIONS.includes(action)) trigger(action, { ...data, click: ++clicks });
+}
+
+function listen(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+// Calls `handle` when the first element that matches appears, or `describe` says something new.
+function whenChanged(selector, describe, handle) {
+  let last;
+  new MutationObserver(() => {
+    const found = find(selector);
+    const now = found ? describe(found) : undefined;
+    if (now === last) return;
+    last = now;
+    if (found) handle(found);
+  }).observe(document.body, { subtree: true, childList: true, attributes: true });
+}
+
+listen("click", "[data-action]", ({ dataset }) => {
+  if (!dataset.confirm || confirm(dataset.confirm)) act(dataset.action, dataset);
+});
+
+setTimeout(() => {
+  const [library = "", conversation = ""] = location.hash.slice(1).split("/");
+  act("go", { library, conversation });
+  act("arrive");
+});
