@@ -1,7 +1,8 @@
 """Model-written prose in which code has checked every reference and every sentence."""
 
-from citeweave.agents.grounding._choosing import choose_checker
+from citeweave.agents.grounding._checkers import choose_checker, in_force
 from citeweave.agents.grounding._sources import Source, key_of
+from citeweave.agents.grounding._support import check_claim
 from citeweave.agents.grounding._verdicts import Checker, Verdict
 from citeweave.agents.grounding._writing import Written, write_checked
 
@@ -10,7 +11,9 @@ __all__ = [
     "Source",
     "Verdict",
     "Written",
+    "check_claim",
     "choose_checker",
+    "in_force",
     "key_of",
     "write_checked",
 ]

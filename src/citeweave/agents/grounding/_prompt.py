@@ -44,14 +44,14 @@ def writing(task: str, sources: Sequence[Source], room: int) -> list[dict[str, A
     keys = keys_of(sources)
     rules, request = _RULES.format(key=keys[0]), f"Task: {redact(task)}"
     tags = [(f'<source key="{key}">\n', "\n</source>\n") for key in keys]
-    left = room - len(rules) - len(request) - _FRAMING - sum(len(a + b) for a, b in tags)
+    left = room - size(rules) - size(request) - _FRAMING - sum(len(a + b) for a, b in tags)
     if left < _LEAST_SHARE * len(sources):
         raise ModelError(
             f"The model's context is too small for {len(sources)} sources. "
             "Ask for fewer papers, or use a model with a longer context."
         )
     fields = [_fields(source) for source in sources]
-    shares = fair_shares([len("\n".join(lines)) for lines in fields], left)
+    shares = fair_shares([size("\n".join(lines)) for lines in fields], left)
     blocks = (
         opening + _fitted(lines, share) + closing
         for (opening, closing), lines, share in zip(tags, fields, shares, strict=True)
@@ -88,7 +88,7 @@ def _fields(source: Source) -> list[str]:
     paper = source.paper
     labelled = [
         ("Title", paper.title or "(unknown)"),
-        ("About", imprint(paper)),
+        ("About", imprint(paper, most_authors=3)),
         *(("Note", passage) for passage in source.passages),
         ("Abstract", paper.abstract),
     ]
@@ -96,16 +96,21 @@ def _fields(source: Source) -> list[str]:
 
 
 def _fitted(lines: list[str], room: int) -> str:
-    shares = fair_shares([len(line) + 1 for line in lines], room + 1)
-    if min(shares) < min(_LEAST_SHARE, *map(len, lines)) and len(lines) > 1:
+    shares = fair_shares([size(line) + 1 for line in lines], room + 1)
+    if min(shares) < min(_LEAST_SHARE, *map(size, lines)) and len(lines) > 1:
         return _fitted(lines[:-1], room)  # A few whole lines serve better than many stumps.
     return "\n".join(shortened(line, share - 1) for line, share in zip(lines, shares, strict=True))
 
 
 def shortened(text: str, room: int) -> str:
     """Cut at a sentence's end where that loses little, and never inside a word or number."""
-    if len(text) <= room:
+    if size(text) <= room:
         return text
-    kept = text[: max(room - 1, 0)]
+    kept = text.encode()[: max(room - size("…"), 0)].decode(errors="ignore")
     stop = kept.rfind(". ")
-    return kept[: stop + 1] if stop > room * 0.6 else kept.rpartition(" ")[0] + "…"
+    return kept[: stop + 1] if stop > len(kept) * 0.6 else (kept.rpartition(" ")[0] or kept) + "…"
+
+
+def size(text: str) -> int:
+    """In bytes, which is how a model's room is counted."""
+    return len(text.encode(errors="replace"))

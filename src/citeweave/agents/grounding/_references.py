@@ -3,11 +3,52 @@
 import re
 from collections.abc import Sequence
 
-from citeweave.agents.grounding._reply import Draft
-from citeweave.agents.grounding._sources import KEY, Source
+from citeweave.agents.grounding._markers import has_stray_marker
+from citeweave.agents.grounding._mentions import Mention, mentions
+from citeweave.agents.grounding._reply import CITED, Draft
+from citeweave.agents.grounding._sources import Source, keys_of, names
+from citeweave.agents.grounding._titles import titles
+
+STRAY = "it cites by something other than the key of a source, copied exactly"
+UNKNOWN_WORK = "it gives an author, year or venue that fits no source"
+UNKNOWN_WORDS = "it gives a title or quotation that no source has word for word"
+SWAPPED = "it gives one source's author, title or words with another source's key"
 
 
 def false_reference(draft: Draft, sources: Sequence[Source]) -> str | None:
-    if KEY.search(draft.text) or re.search(r"[\[\]]|https?:|10\.\d{4}|\\cite", draft.text):
-        return "it cites something that is not the key of a source"
-    return None
+    """Why the sentence may not be shown at all. One that cites nothing may mean any source."""
+    cited = draft.cited or range(1, len(sources) + 1)
+    if has_stray_marker(draft.text, [sources[n - 1] for n in cited], keys_of(sources)):
+        return STRAY
+    named, quoted = list(mentions(draft.text, sources, cited)), list(titles(draft, sources))
+    if not all(mention.fits for mention in named):
+        return UNKNOWN_WORK
+    if not all(mention.fits for mention in quoted):
+        return UNKNOWN_WORDS
+    return SWAPPED if _is_swapped(draft, named + quoted, sources) else None
+
+
+def _is_swapped(draft: Draft, found: list[Mention], sources: Sequence[Source]) -> bool:
+    def belongs(mention: Mention, numbers: Sequence[int]) -> bool:
+        if not mention.fits.isdisjoint(numbers):
+            return True
+        # A source may speak of another, as in "It disputes <title>", and so may its sentence.
+        discussed = (names(sources[a - 1], sources[b - 1]) for a in numbers for b in mention.fits)
+        return not _is_subject(mention, draft.text) and any(discussed)
+
+    if draft.cited and not all(belongs(mention, draft.cited) for mention in found):
+        return True
+    start, done = 0, 0
+    before: Sequence[int] = ()
+    for run in re.finditer(f"{CITED}+", draft.text):
+        numbers = draft.citations[done : done + len(run[0])]
+        leading = [mention for mention in found if start <= mention.start < run.start()]
+        if leading and not any(belongs(mention, [*numbers, *before]) for mention in leading):
+            return True
+        start, done, before = run.end(), done + len(numbers), numbers
+    return False
+
+
+def _is_subject(mention: Mention, text: str) -> bool:
+    """Whether the sentence opens with it, and so credits it with what follows."""
+    return len(text[: mention.start].split()) < 2 and not re.search(r"\b(?:was|is) \w+ed\b", text)

@@ -14,6 +14,8 @@ from citeweave.core.text import clean
 CITED = "\ue000"
 """Stands for a citation in a draft's text. It is a private character, which no reply may hold."""
 
+_LONGEST_REPLY = 30_000
+
 _ONE = rf"(?:(?:sources?|keys?|see|cf\.|e\.g\.,?)[ :=]*)*[@^#\"]?{KEY.pattern}\"?"
 _PAGE = r"(?:,? (?:pp?\.|pages?) ?\d+(?:[-–]\d+)?)?"
 _KEYS = rf"{_ONE}(?:(?:[,;&]? ?|,? and ){_ONE})*"
@@ -31,10 +33,17 @@ _LIST_HEADING = re.compile(
     re.IGNORECASE,
 )
 _LIST_ENTRY = re.compile(r"\[\^?\w{1,12}\]:|\[\^?\d+\] ")
-_LAYOUT = re.compile(r"#{1,6} .*|[-=*_ ]{3,}|```.*|\|.*\||(\*\*|__)[^*_.\[]+\1:?|</?source.*>")
+_LAYOUT = re.compile(
+    r"#{1,6} .*|[-=*_ ]{3,}|```.*|\|.*\||(\*\*|__)[^*_.\[]+\1:?|</?source.*>"
+    r"|(?:Title|About|Task|Problem): .*"
+)
 _BULLET = re.compile(r"(?:> ?)*(?:[-*+•] |\d{1,2}[.)] )|(?:> ?)+")
 _LABEL = re.compile(r"^(?:\*\*[^*\[]{1,40}(?::\*\*|\*\*:)|(?:Answer|Summary|Note|Abstract):) ")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,400}?)(?<=\S)\1(?![\w*])")
+_CHATTER = re.compile(
+    r".*:|\W*|(?:Yes|No|Sure|Certainly|Of course)[.!]|(?:Here is|Here's|I hope|Let me know) .*"
+)
+_UNCLOSED = re.compile(r"[\[(][^\[\]()]*$")
 _ESCAPE = re.compile(r"\\([\[\]()*_#.%&$-])")
 
 
@@ -68,6 +77,7 @@ def read(reply: str, numbers: Mapping[str, int], *, finished: bool = True) -> li
 
     A key that is not in `numbers` stays in the text, for the reference check to find.
     """
+    reply = reply[:_LONGEST_REPLY] if finished else _UNCLOSED.sub("", reply[:_LONGEST_REPLY])
     paragraphs = [
         [draft for line in lines for draft in _sentences(line, numbers)]
         for lines in _paragraphs(redact(reply))
@@ -126,8 +136,8 @@ def _sentences(line: str, numbers: Mapping[str, int]) -> Iterator[Draft]:
     for text in _split(line):
         count = text.count(CITED)
         cited, citations[:] = tuple(citations[:count]), citations[count:]
-        if text.endswith(":") and not cited:
-            continue  # It only leads in to a list.
+        if not cited and _CHATTER.fullmatch(text):
+            continue
         text = _AFTER_STOP.sub(r" \2\1", text)
         text = re.sub(rf"(?<=[^\s({CITED}]){CITED}", f" {CITED}", text)
         text = re.sub(f"{CITED}$", f"{CITED}.", text) if not re.search(r"[.!?]\W+$", text) else text

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 
 from citeweave.core import sentences
 from citeweave.core.papers import Paper
-from citeweave.core.text import clean
+from citeweave.core.text import clean, main_title, surname, words
 
 KEY = re.compile(r"(?<![^\W_])k\d[0-9a-f]{5}(?![^\W_])", re.IGNORECASE)
-_AUTHORS_NAMED = 6
 
 
 def key_of(paper_id: str) -> str:
@@ -41,10 +40,10 @@ def keys_of(sources: Sequence[Source]) -> list[str]:
     return keys
 
 
-def imprint(paper: Paper) -> str:
+def imprint(paper: Paper, most_authors: int = 50) -> str:
     """Who wrote it, when and where, as a sentence that a claim can be checked against."""
-    authors = ", ".join(paper.authors[:_AUTHORS_NAMED])
-    others = " and others" if len(paper.authors) > _AUTHORS_NAMED else ""
+    authors = ", ".join(paper.authors[:most_authors])
+    others = " and others" if len(paper.authors) > most_authors else ""
     said = [
         f"by {authors}{others}" if authors else "",
         f"in {paper.year}" if paper.year else "",
@@ -59,6 +58,13 @@ def premises_of(source: Source) -> list[str]:
     paper = source.paper
     texts = [paper.title, paper.abstract, *source.passages, imprint(paper)]
     return [text for text in map(clean, texts) if text]
+
+
+def names(source: Source, other: Source) -> bool:
+    """Whether the source's passages speak of the other, by title or first author."""
+    said = f" {' '.join(words(' '.join(source.passages)))} "
+    ways = [" ".join(words(main_title(other.paper.title))), *map(surname, other.paper.authors[:1])]
+    return any(f" {way} " in said for way in ways if way and not way.isdigit())
 
 
 def sentences_of(text: str) -> list[str]:

@@ -1,24 +1,36 @@
 """Draft, check, rewrite once, and flag or remove what still fails."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from citeweave.agents.grounding import _prompt
-from citeweave.agents.grounding._references import false_reference
-from citeweave.agents.grounding._reply import CITED, read
-from citeweave.agents.grounding._sources import Source, keys_of, premises_of
+from citeweave.agents.grounding._examiner import Examiner, identity, without_repeats
+from citeweave.agents.grounding._reply import Draft
+from citeweave.agents.grounding._sources import Source
+from citeweave.agents.grounding._support import Finding
 from citeweave.agents.grounding._verdicts import Checker
 from citeweave.core.errors import ModelError
 from citeweave.core.prose import Prose, Sentence
+from citeweave.core.secrets import redact
+from citeweave.core.text import counted
 
 if TYPE_CHECKING:
     from citeweave.llm import Budget, ChatModel
+
+# With fewer than one sentence in this many passing, what code writes will serve better.
+_WORST_ODDS = 4
+_MOST_REWRITES = 12
+_NUMBERED = re.compile(r"^[ *]*(\d{1,2})[.):]\** ?(?!\d)", re.MULTILINE)
+_SENTENCE_BREAK = re.compile(r"[.!?\]][\"”)]?\s+\w")
 
 
 @dataclass(frozen=True)
 class Written:
     paragraphs: Prose
+    """Citations index the sources from 1."""
     warnings: list[str]
 
 
@@ -32,22 +44,128 @@ def write_checked(
     max_tokens: int = 600,
     on_draft: Callable[[Prose], None] | None = None,
 ) -> Written:
-    numbers = {key: number for number, key in enumerate(keys_of(sources), 1)}
+    """The model's prose for the task, citing only the sources, with every sentence checked.
+
+    A sentence that its sources do not bear out is flagged. One with a false reference is removed
+    whole. `on_draft` gets the checked sentences so far. Raises ModelError when too little passes.
+    """
+    if not sources:
+        raise ModelError("There are no papers for the model to write from. Try other words.")
     messages = _prompt.writing(task, sources, model.prompt_characters)
-    paragraphs = []
-    warnings = [checker.caveat] if checker.caveat else []
-    for drafts in read(model.text(messages, budget, max_tokens=max_tokens), numbers):
-        paragraph = []
-        for draft in drafts:
-            if false_reference(draft, sources):
-                warnings.append("Removed a sentence that cited a work outside the sources.")
-                continue
-            premises = [text for n in draft.cited for text in premises_of(sources[n - 1])]
-            verdict = checker.check(draft.text.replace(CITED, ""), premises)
-            paragraph.append(Sentence(parts=draft.parts, basis="model", flag=verdict.problem))
-        paragraphs.append(paragraph)
-    if all(sentence.flag for paragraph in paragraphs for sentence in paragraph):
-        raise ModelError("Nothing that the model wrote passed the checks. Try a stronger model.")
-    if on_draft:
-        on_draft(paragraphs)
-    return Written(list(filter(None, paragraphs)), warnings)
+    examiner = Examiner(sources, checker, budget)
+    display = _Display(examiner, on_draft)
+    reply = model.text(
+        messages, budget, max_tokens=max_tokens, on_text=display.stream if on_draft else None
+    )
+    paragraphs = without_repeats(examiner.drafts(reply))
+    drafts = list(chain(*paragraphs))
+    examiner.judge(drafts)
+    display.show(paragraphs)
+
+    warnings = []
+    failed = [draft for draft in drafts if not examiner.finding(draft).verdict.supported]
+    if failed := failed[:_MOST_REWRITES]:
+        request = _prompt.rewriting(task, [_explained(draft, examiner) for draft in failed])
+        try:
+            messages = _prompt.writing(request, sources, model.prompt_characters)
+            reply = model.text(messages, budget, max_tokens=max_tokens)
+        except ModelError as error:
+            warnings.append(f"Sentences that failed their check could not be rewritten. {error}")
+        else:
+            paragraphs = _mended(paragraphs, _rewrites(reply, failed, drafts, examiner), examiner)
+
+    findings = [examiner.finding(draft) for draft in chain(*paragraphs)]
+    _refuse_rubbish(findings, model.name)
+    warnings = [*_failures(findings), *warnings, *filter(None, [examiner.caveat])]
+    return Written(display.show(paragraphs), list(map(redact, warnings)))
+
+
+class _Display:
+    """Passes on checked sentences, whenever they change."""
+
+    def __init__(self, examiner: Examiner, on_draft: Callable[[Prose], None] | None) -> None:
+        self._examiner, self._on_draft = examiner, on_draft
+        self._shown: Prose = []
+        self._breaks = 0
+
+    def stream(self, text: str) -> None:
+        if (breaks := len(_SENTENCE_BREAK.findall(text))) != self._breaks:
+            self._breaks = breaks
+            self.show(without_repeats(self._examiner.drafts(text, finished=False)))
+
+    def show(self, paragraphs: list[list[Draft]]) -> Prose:
+        found = (map(self._examiner.finding, paragraph) for paragraph in paragraphs)
+        kept = ([_sentence(one) for one in some if not one.is_false_reference] for some in found)
+        prose = list(filter(None, kept))
+        if self._on_draft and prose != self._shown:
+            self._on_draft(prose)
+        self._shown = prose
+        return prose
+
+
+def _sentence(found: Finding) -> Sentence:
+    verdict = found.verdict
+    support = list(map(redact, verdict.support))
+    return Sentence(parts=found.draft.parts, basis="model", flag=verdict.problem, support=support)
+
+
+def _explained(draft: Draft, examiner: Examiner) -> tuple[str, str]:
+    return examiner.with_keys(draft), examiner.finding(draft).verdict.problem or ""
+
+
+def _rewrites(
+    reply: str, failed: list[Draft], drafts: list[Draft], examiner: Examiner
+) -> dict[Draft, list[Draft]]:
+    """What is offered for each failed sentence; nothing at all if the model withdraws it."""
+    _, *numbered = _NUMBERED.split(reply)
+    offers = {}
+    for number, text in zip(map(int, numbered[::2]), numbered[1::2], strict=True):
+        offered = list(chain(*examiner.drafts(text.strip().partition("\n")[0])))
+        if 1 <= number <= len(failed) and text.strip(" *\n").startswith(_prompt.WITHDRAWN):
+            offers[failed[number - 1]] = []
+        elif 1 <= number <= len(failed) and offered:
+            offers[failed[number - 1]] = offered
+    if numbered:
+        return offers
+    # Some models leave the numbers out, or send the whole text again.
+    passed = {identity(draft) for draft in drafts if draft not in failed}
+    new = [[draft] for draft in chain(*examiner.drafts(reply)) if identity(draft) not in passed]
+    return dict(zip(failed, new, strict=True)) if len(new) == len(failed) else {}
+
+
+def _mended(
+    paragraphs: list[list[Draft]], offers: dict[Draft, list[Draft]], examiner: Examiner
+) -> list[list[Draft]]:
+    """A rewrite takes a sentence's place only if it fares better."""
+
+    def harm(draft: Draft) -> int:
+        found = examiner.finding(draft)
+        return found.is_false_reference + (not found.verdict.supported)
+
+    examiner.judge(list(chain(*offers.values())))
+    better = {old: new for old, new in offers.items() if all(harm(one) < harm(old) for one in new)}
+    return without_repeats(
+        [[new for old in paragraph for new in better.get(old, [old])] for paragraph in paragraphs]
+    )
+
+
+def _refuse_rubbish(findings: list[Finding], name: str) -> None:
+    claims = [found for found in findings if not found.claims_nothing]
+    passed = sum(found.verdict.supported for found in claims)
+    if not passed or passed * _WORST_ODDS < len(claims):
+        raise ModelError(
+            f"Too little of what {name} wrote passed the check against its sources "
+            f"({passed} of {counted(len(claims), 'sentence')}). Try a stronger model."
+        )
+
+
+def _failures(findings: list[Finding]) -> list[str]:
+    removed = sum(found.is_false_reference for found in findings)
+    flagged = sum(not found.verdict.supported for found in findings) - removed
+    notes = {
+        f"Removed {counted(removed, 'sentence')} in which the model gave a reference or "
+        "quotation that does not match its sources.": removed,
+        f"Marked {counted(flagged, 'sentence')} that could not be verified against the "
+        "sources.": flagged,
+    }
+    return [note for note, count in notes.items() if count]
