@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from citeweave.core.markdown import escape, highlighted
+from citeweave.core.markdown import escape, escape_inline, highlighted, message
 from citeweave.core.text import clean
 
 markup = st.text("ab19 *_`[]()<>&#;!|\\~$+-=.:\n", min_size=1).map(clean).filter(bool)
@@ -28,3 +28,20 @@ def test_highlighting_adds_nothing_but_bold(text, start, length):
     assert (
         shown.replace("<strong>", "").replace("</strong>", "") == f"<p>“{html.escape(text)}”</p>\n"
     )
+
+
+@given(markup)
+def test_escaped_text_is_whole_as_a_heading(text):
+    assert render(f"# {escape(text)}") == f"<h1>{html.escape(text)}</h1>\n"
+
+
+@given(markup)
+def test_a_piece_that_starts_with_a_space_can_start_a_line(text):
+    assert render(escape_inline(f" {text}").strip()) == f"<p>{html.escape(text)}</p>\n"
+
+
+def test_a_papers_addresses_are_broken_up_but_a_messages_are_not():
+    text = "http://a.test www.a.test me@a.test"
+    assert escape(text) == r"http\://a.test www\.a.test me\@a.test"
+    assert render(escape(text)) == f"<p>{text}</p>\n"
+    assert message(text) == text

@@ -1,9 +1,12 @@
 """Reviews built by hand, for testing the formats."""
 
+from hypothesis import strategies as st
+
 from citeweave.core.answers import Hit
 from citeweave.core.prose import Sentence
 from citeweave.core.questions import Question
 from citeweave.core.reviews import Comparison, Lineage, Review, Row, Section
+from citeweave.core.text import clean
 
 
 def review_with(text="Tides in shallow bays", **changes):
@@ -33,3 +36,12 @@ def review_with(text="Tides in shallow bays", **changes):
     }
     question = Question(intent="review", topic=text)
     return Review(intent="review", understood=question, answer="", **fields | changes)
+
+
+_PIECES = [
+    *"a1 *_`[]()<>&#;!|\\~$%^{}+-=@.:,'\"/",
+    *("<script>", "</svg>", "<img src=x>", "&amp;", "[1]", "](x)", "```", "http://", "www."),
+    *(r"\input{x}", "^^5c", "-->", "%%{init}", " and ", "=SUM(A1)", "é", "λ", "世"),
+]
+# Text as a library holds it, full of what some format would read as an instruction.
+awkward = st.lists(st.sampled_from(_PIECES), max_size=8).map("".join).map(clean).filter(bool)

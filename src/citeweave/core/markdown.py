@@ -4,8 +4,12 @@ import re
 
 from pydantic import BaseModel
 
-_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_SPECIAL = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^ )[#+=-]")
+_LIST_NUMBER = re.compile(r"^( ?\d+)([.)])(?= |$)")
+# A heading drops the hashes that end it.
+_LAST_HASH = re.compile(r"(?<=[ #])#(?= ?$)")
+# GitHub and the web app make a link of a bare address, and of any backslashes after it.
+_ADDRESS = re.compile(r":(?=//)|(?<=www)\.|(?<=[\w.+-])@(?=[\w-]+\.)", re.IGNORECASE)
 _COMMAND = re.compile(r"(`(?:citeweave |--)[\w ./-]+`)")
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
@@ -25,9 +29,9 @@ def escape_inline(text: str) -> str:
 
 
 def message(text: str) -> str:
-    """Like `escape`, but commands and options in backticks stay code."""
+    """Like `escape`, but commands and options in backticks stay code, and addresses stay bare."""
     parts = _COMMAND.split(" ".join(text.split()))
-    return "".join(part if at % 2 else _escaped(part) for at, part in enumerate(parts))
+    return "".join(part if at % 2 else _without_markup(part) for at, part in enumerate(parts))
 
 
 def highlighted(text: str, start: int, end: int) -> str:
@@ -40,7 +44,12 @@ def highlighted(text: str, start: int, end: int) -> str:
 
 
 def _escaped(text: str) -> str:
+    return _ADDRESS.sub(r"\\\g<0>", _without_markup(text))
+
+
+def _without_markup(text: str) -> str:
     text = _LIST_NUMBER.sub(r"\1\\\2", _SPECIAL.sub(r"\\\g<0>", text))
+    text = _LAST_HASH.sub(r"\\#", text)
     return _ENTITY_START.sub("&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
 
 

@@ -17,6 +17,8 @@ CAPTION = (
     "citations that a longer path implies are left out."
 )
 _AUTHORS_SHOWN = 6
+# In characters of small type: about the width of a page, of a name, and of a long word.
+_LINE, _NAME, _LONGEST_WORD = 94, 12, 11
 
 
 class Station(NamedTuple):
@@ -52,6 +54,20 @@ def comparison(review: Review) -> list[tuple[int, str, list[str]]]:
         (row.paper, _short_name(review.papers[row.paper - 1]), (row.cells + [""] * size)[:size])
         for row in review.comparison.rows
     ]
+
+
+def column_shares(review: Review) -> list[float]:
+    """Each column has room for its longest word, and the wordy columns share what is left."""
+    cells = (cells for _, _, cells in comparison(review))
+    least, wanted = [_NAME + 2], [1.0]
+    for heading, *column in zip(review.comparison.columns, *cells, strict=True):
+        longest = max(map(len, " ".join([heading, *column]).split()), default=1)
+        least.append(min(longest, _LONGEST_WORD) + 3)
+        wanted.append(max(sum(map(len, column)) / len(column) - least[-1], 0))
+    spare = max(_LINE - sum(least), 0)
+    widths = [size + spare * more / sum(wanted) for size, more in zip(least, wanted, strict=True)]
+    # A little under the whole, so that rounding never takes the table past the margin.
+    return [0.99 * width / sum(widths) for width in widths]
 
 
 def _short_name(paper: Paper) -> str:

@@ -16,7 +16,7 @@ _LEAST_LABEL = 24
 # SVG, in pixels.
 _YEARS, _LANE, _LINE, _CHARACTER, _RADIUS, _BEND, _HEAD = 52, 22, 17, 6.9, 5, 8, 7
 # TikZ, in centimetres.
-_TEX_WIDTH, _TEX_HEIGHT, _TEX_LANE, _TEX_ROW, _TEX_CHARACTER = 14.4, 20.5, 0.55, 1.0, 0.17
+_TEX_WIDTH, _TEX_HEIGHT, _TEX_LANE, _TEX_ROW, _TEX_CHARACTER = 14.2, 20.5, 0.55, 1.05, 0.155
 
 
 def svg(stations: list[Station], lanes: Lanes, *, width: int, title_lines: int) -> str:
@@ -77,6 +77,7 @@ def tikz(stations: list[Station], lanes: Lanes, keys: dict[int, str]) -> str:
         name = rf"\cite{{{keys[number]}}} \textbf{{{tex.escape(byline(paper))}}}"
         name += r" \retracted" * paper.retracted
         title = tex.escape(shortened(title_of(paper), columns))
+        title = rf"\atmost{{{columns * _TEX_CHARACTER:.1f}cm}}{{\strut {title}}}"
         lines += [
             rf"\node[circle, fill=lane{_colour(lanes, row)}, inner sep=2.4pt] (p{row}) "
             rf"at ({x:.2f}, {y:.2f}) {{}};",

@@ -86,7 +86,9 @@ def _citation(number: int, review: Review, support: list[str]) -> str:
 def _table(review: Review) -> Iterator[str]:
     columns = list(map(escape, review.comparison.columns))
     header = "".join(f"<th>{name}</th>" for name in ["Paper", *columns])
-    yield f'<div class="scrolls"><table><thead><tr>{header}</tr></thead><tbody>'
+    widths = "".join(f'<col style="width: {s:.0%}">' for s in content.column_shares(review))
+    yield f'<div class="scrolls"><table><colgroup>{widths}</colgroup>'
+    yield f"<thead><tr>{header}</tr></thead><tbody>"
     for number, name, cells in content.comparison(review):
         paper = review.papers[number - 1]
         link = f'<a href="#ref-{number}" title="{escape(paper.label)}">[{number}]</a>'

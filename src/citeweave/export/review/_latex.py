@@ -12,10 +12,6 @@ from citeweave.export.review._drawings import tikz
 from citeweave.export.review._stand_ins import declarations
 from citeweave.export.tex import escape
 
-# About how many characters of small type fit across the page.
-_LINE = 88
-_LONGEST_WORD = 14
-
 
 def latex(review: Review, bibliography: str, bibliography_name: str) -> str:
     """`bibliography` is the text of the .bib file, whose characters must print too."""
@@ -74,7 +70,6 @@ def _sentence(sentence: Sentence, keys: dict[int, str]) -> str:
 
 def _table(review: Review, keys: dict[int, str]) -> str:
     header, rows = ["Paper", *review.comparison.columns], content.comparison(review)
-    shares = _shares([header, *([name, *cells] for _, name, cells in rows)])
     # The empty space lets TeX hyphenate a cell's first word.
     column = (
         r">{{\raggedright\arraybackslash\hspace{{0pt}}}}p{{\dimexpr{:.3f}\linewidth-2\tabcolsep}}"
@@ -82,7 +77,7 @@ def _table(review: Review, keys: dict[int, str]) -> str:
     lines = [
         r"{\footnotesize\setlength\tabcolsep{4pt}",
         r"\begin{longtable}{",
-        *(f"  {column.format(share)}" for share in shares),
+        *(f"  {column.format(share)}" for share in content.column_shares(review)),
         r"}\toprule",
         " & ".join(rf"\textbf{{{escape(name)}}}" for name in header) + r" \\ \midrule\endhead",
         r"\bottomrule\endfoot",
@@ -93,17 +88,3 @@ def _table(review: Review, keys: dict[int, str]) -> str:
         first = rf"{{{escape(name)}}}~\cite{{{keys[number]}}}{mark}"
         lines.append(" & ".join([first, *map(escape, cells)]) + r" \\ \addlinespace")
     return "\n".join([*lines, r"\end{longtable}}"])
-
-
-def _shares(rows: list[list[str]]) -> list[float]:
-    """Each column has room for its longest word, and the wordy columns share what is left."""
-    columns = list(zip(*rows, strict=True))
-    longest = [max(map(len, " ".join(column).split()), default=1) for column in columns]
-    least = [min(size, _LONGEST_WORD) + 3 for size in [_LONGEST_WORD, *longest[1:]]]
-    wanted = [
-        max(sum(map(len, column)) / len(column) - size, 0.1) ** 0.75
-        for column, size in zip(columns, least, strict=True)
-    ]
-    spare = max(_LINE - sum(least), 0)
-    widths = [size + spare * more / sum(wanted) for size, more in zip(least, wanted, strict=True)]
-    return [0.995 * width / sum(widths) for width in widths]

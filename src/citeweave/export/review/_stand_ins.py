@@ -8,6 +8,7 @@ from citeweave.export import tex
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030c", "`'^~=u\"v", strict=True))
 # The other macros in pylatexenc's table work only in maths, or only with a package.
 _USABLE = re.compile(r"\{?(?:\\ensuremath\{.*|[\w'.=-]+)\}?", re.ASCII)
+_MATHS_ALPHABETS = 0x1D400  # TeX's fonts have only some of these letters.
 
 
 def declarations(text: str) -> str:
@@ -23,7 +24,7 @@ def _stand_in(char: str) -> str:
     if kind.startswith("Z"):
         return r"\space"
     number = rf"\codepoint{{{ord(char):04X}}}"
-    if _USABLE.fullmatch(macro := tex.macro_for(char)):
+    if ord(char) < _MATHS_ALPHABETS and _USABLE.fullmatch(macro := tex.macro_for(char)):
         for name in sorted(set(re.findall(r"\\[A-Za-z]+", macro)) - {r"\ensuremath"}):
             macro = rf"\ifdefined{name}{macro}\else{number}\fi"
         return macro

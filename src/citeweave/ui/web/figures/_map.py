@@ -1,5 +1,7 @@
 """The citation map: papers lie close when few citations separate them."""
 
+from collections import Counter
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -15,13 +17,15 @@ def citation_map(found: CitationMap) -> go.Figure:
     """The most cited papers are labelled as far as there is room; all have hover text."""
     if not found.papers:
         return empty("There are no papers to map. Search the library, or ask a question first.")
-    added = set(found.neighbours)
-    papers = sorted(found.papers, key=lambda paper: (paper.id in added, -paper.citations, paper.id))
+    cited_here = Counter(link.cited for link in found.links)
+    papers = sorted(found.papers, key=lambda p: (-cited_here[p.id], -p.citations, p.id))
     index = {paper.id: at for at, paper in enumerate(papers)}
     sizes = np.array(list(diameters(papers).values()))
-    points = place_dots([(index[link.citing], index[link.cited]) for link in found.links], sizes)
-    places = dict(zip(index, map(tuple, points.tolist()), strict=True))
     labels = list(map(short_label, papers))
+    widths = np.array(list(map(_width, labels)))
+    pairs = [(index[link.citing], index[link.cited]) for link in found.links]
+    points = place_dots(pairs, sizes, widths)
+    places = dict(zip(index, map(tuple, points.tolist()), strict=True))
     annotations = [
         {
             "text": literal([labels[at]]),
@@ -33,7 +37,7 @@ def citation_map(found: CitationMap) -> go.Figure:
             "yanchor": "middle",
             "showarrow": False,
         }
-        for at, (right, up) in place_labels(points, sizes, list(map(_width, labels))).items()
+        for at, (right, up) in place_labels(points, sizes, widths).items()
     ]
     figure = blank(_TOP + HEIGHT + _LEGEND)
     figure.add_traces([*arrows(found, places), *dots(found, places)])

@@ -1,6 +1,6 @@
 """Papers as dots and citations as arrows, wherever a figure has placed them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import plotly.graph_objects as go
 
@@ -9,12 +9,16 @@ from citeweave.core.browsing import CitationMap, Link
 from citeweave.core.questions import Stance
 from citeweave.ui.web.figures._style import INK, STANCE_COLOURS, hover, literal, short_label
 
-Places = Mapping[str, tuple[float, float]]
+Point = tuple[float, float]
+Places = Mapping[str, Point]
+Bend = Callable[[Point, Point], Point]
+"""Gives the control point of a curve between two points."""
 
 _SMALLEST, _LARGEST = 7, 22
 _MANY_LINKS = 80
 # Past the middle, so that two papers that cite each other show both arrows.
-_ARROW_AT = 0.6
+_STRAIGHT = (0, 0.6, 1)
+_CURVED = tuple(step / 16 for step in range(17))
 _VERBS: dict[Stance | None, str] = {
     None: "cites",
     "supporting": "supports",
@@ -60,20 +64,22 @@ def dots(found: CitationMap, places: Places) -> Iterator[go.Scatter]:
             )
 
 
-def arrows(found: CitationMap, places: Places) -> Iterator[go.Scatter]:
+def arrows(found: CitationMap, places: Places, bend: Bend | None = None) -> Iterator[go.Scatter]:
     """Each points from the citing paper to the cited one."""
     labels = {paper.id: short_label(paper) for paper in found.papers}
-    faint = f"rgba(140,146,156,{0.3 if len(found.links) > _MANY_LINKS else 0.6})"
+    faint = f"rgba(140,146,156,{0.3 if len(found.links) > _MANY_LINKS else 0.8})"
     for stance, verb in _VERBS.items():
         links = [link for link in found.links if _taken(link) == stance]
         if not links:
             continue
         colour = STANCE_COLOURS[stance] if stance else faint
+        routes = [_route(places[link.citing], places[link.cited], bend) for link in links]
+        middle = len(routes[0]) // 2
+        points = [point for route in routes for point in (*route, (None, None))]
         said = [literal([labels[link.citing], verb, labels[link.cited]]) for link in links]
         yield go.Scatter(
-            name=verb.capitalize(),
-            x=[value for link in links for value in _along(link, places, 0)],
-            y=[value for link in links for value in _along(link, places, 1)],
+            x=[x for x, _ in points],
+            y=[y for _, y in points],
             mode="lines+markers",
             hoverinfo="skip",
             legendgroup=verb,
@@ -81,12 +87,13 @@ def arrows(found: CitationMap, places: Places) -> Iterator[go.Scatter]:
             line={
                 "color": colour,
                 "width": 1.5 if stance else 1,
+                "backoff": 0,
                 "dash": "dot" if stance == "contrasting" else "solid",
             },
             marker={
                 "symbol": "arrow",
                 "angleref": "previous",
-                "size": [0, 9, 0, 0] * len(links),
+                "size": ([0] * middle + [9] + [0] * (middle + 1)) * len(links),
                 "color": colour,
                 "opacity": 1,
                 "line": {"width": 0},
@@ -94,8 +101,8 @@ def arrows(found: CitationMap, places: Places) -> Iterator[go.Scatter]:
         )
         # Unseen points carry the hover text, which the ends of a line would take from the dots.
         yield go.Scatter(
-            x=[_along(link, places, 0)[1] for link in links],
-            y=[_along(link, places, 1)[1] for link in links],
+            x=[route[middle][0] for route in routes],
+            y=[route[middle][1] for route in routes],
             mode="markers",
             marker={"opacity": 0, "size": 2},
             hovertext=said,
@@ -117,6 +124,14 @@ def _taken(link: Link) -> Stance | None:
     return None if link.stance == "neutral" else link.stance
 
 
-def _along(link: Link, places: Places, axis: int) -> list[float | None]:
-    start, end = places[link.citing][axis], places[link.cited][axis]
-    return [start, round(start + _ARROW_AT * (end - start), 2), end, None]
+def _route(start: Point, end: Point, bend: Bend | None) -> list[Point]:
+    """A straight line or a Bézier curve, whose middle point takes the arrow."""
+    (x0, y0), (x2, y2) = start, end
+    x1, y1 = bend(start, end) if bend else ((x0 + x2) / 2, (y0 + y2) / 2)
+    return [
+        (
+            round((1 - t) ** 2 * x0 + 2 * t * (1 - t) * x1 + t**2 * x2, 3),
+            round((1 - t) ** 2 * y0 + 2 * t * (1 - t) * y1 + t**2 * y2, 3),
+        )
+        for t in (_CURVED if bend else _STRAIGHT)
+    ]

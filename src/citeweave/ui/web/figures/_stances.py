@@ -39,8 +39,8 @@ def stance_chart(answer: Answer) -> go.Figure:
         barmode="stack",
         showlegend=True,
         legend={"traceorder": "normal"},
-        margin={"l": 48, "t": 72, "b": 76},
-        title={"text": _title(answer), "font": {"size": FONT_SIZE + 1}, "x": 0.02, "y": 0.9},
+        margin={"l": 48, "t": 84, "b": 76},
+        title={"text": _title(answer), "font": {"size": FONT_SIZE + 1}, "x": 0.02, "y": 0.93},
         xaxis={"type": "category", "nticks": 7, "tickangle": 0},
         yaxis={"title": "Citing papers", "showgrid": True, "dtick": 1 if tallest < 8 else None},
     )
@@ -78,4 +78,7 @@ def _title(answer: Answer) -> str:
     shown = len(answer.papers)
     part = f"{shown:,} of {answer.total:,} citers" if (answer.total or 0) > shown else "Citers"
     subject = "".join(f" of {paper.label}" for paper in answer.subjects[:1])
-    return literal(wrapped(part + subject, 48, 2))
+    lines = wrapped(part + subject, 48, 2)
+    if not any(map(_stance, answer.papers)):
+        lines.append("Import the citers' full texts to see their stances.")
+    return literal(lines)

@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from citeweave.core.answers import Hit
 from citeweave.core.questions import Stance
-from citeweave.core.text import counted
+from citeweave.core.text import counted, main_title
+from citeweave.export.bibliographies import family_and_given
 from citeweave.export.labels import byline, shortened, title_of, wrapped
 
 # The grey with about the same contrast against a white page and a nearly black one.
@@ -46,7 +47,14 @@ def blank(height: int) -> go.Figure:
             "font": {"color": "#fff"},
             "align": "left",
         },
-        "legend": {"orientation": "h", "yref": "container", "y": 0, "yanchor": "bottom", "x": 0},
+        "legend": {
+            "orientation": "h",
+            "xref": "container",
+            "yref": "container",
+            "y": 0,
+            "yanchor": "bottom",
+            "x": 0,
+        },
         "modebar": {
             "bgcolor": CLEAR,
             "color": INK,
@@ -68,8 +76,10 @@ def empty(explanation: str) -> go.Figure:
 
 
 def short_label(paper: Hit) -> str:
-    """`Roe 2001`."""
-    name = re.split(r" & | et al\.", byline(paper))[0] or title_of(paper)
+    """`Roe 2001`, or the start of the title for a group's paper."""
+    family, given = family_and_given(paper.authors[0]) if paper.authors else ("", "")
+    is_a_person = given or len(family.split()) == 1
+    name = family if is_a_person else main_title(title_of(paper))
     return " ".join(filter(None, [shortened(name, 16), str(paper.year or "")]))
 
 

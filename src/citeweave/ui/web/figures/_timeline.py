@@ -4,15 +4,15 @@ import plotly.graph_objects as go
 
 from citeweave.core.answers import Hit
 from citeweave.core.browsing import CitationMap
-from citeweave.export.labels import shortened, title_of
+from citeweave.export.labels import byline, shortened, title_of
 from citeweave.export.lanes import oldest_first, without_short_cuts
-from citeweave.ui.web.figures._marks import arrows, dots
-from citeweave.ui.web.figures._style import blank, empty, literal, short_label
+from citeweave.ui.web.figures._marks import Point, arrows, dots
+from citeweave.ui.web.figures._style import blank, empty, literal
 
 _ROW = 40
 _MARGINS = {"l": 160, "r": 16, "t": 50, "b": 70}
-_TITLE_COLUMNS = 24
-_MOST_TICKS = 4
+_NAME_COLUMNS, _TITLE_COLUMNS = 17, 24
+_MOST_TICKS = 5
 
 
 def lineage_timeline(found: CitationMap) -> go.Figure:
@@ -41,8 +41,13 @@ def lineage_timeline(found: CitationMap) -> go.Figure:
     places = {name: (papers[name].year or undated, row) for name, row in rows.items()}
     shown = _main_links(found, rows)
     figure = blank(_MARGINS["t"] + _ROW * len(rows) + _MARGINS["b"])
-    figure.add_traces([*arrows(shown, places), *dots(shown, places)])
     pad = max((last - first) * 0.08, 0.6)
+
+    def bend(citing: Point, cited: Point) -> Point:
+        """Dots lie near a diagonal, along which straight lines would hide one another."""
+        return cited[0] - pad, (4 * citing[1] + cited[1]) / 5
+
+    figure.add_traces([*arrows(shown, places, bend), *dots(shown, places)])
     return figure.update_layout(
         margin=_MARGINS,
         showlegend=True,
@@ -53,10 +58,12 @@ def lineage_timeline(found: CitationMap) -> go.Figure:
             "tickvals": list(ticks),
             "ticktext": list(ticks.values()),
             "tickangle": 0,
+            "tickfont": {"size": 11},
         },
         yaxis={
             "showgrid": True,
             "automargin": True,
+            "ticklabelstandoff": 6,
             "range": [len(rows) - 0.5, -0.5],
             "tickvals": list(rows.values()),
             "ticktext": [_label(papers[name]) for name in order],
@@ -77,4 +84,5 @@ def _main_links(found: CitationMap, rows: dict[str, int]) -> CitationMap:
 
 def _label(paper: Hit) -> str:
     title = shortened(title_of(paper), _TITLE_COLUMNS)
-    return f"<b>{literal([short_label(paper)])}</b><br>{literal([title])}"
+    name = f"{shortened(byline(paper), _NAME_COLUMNS)} {paper.year or ''}".strip()
+    return f"<b>{literal([name])}</b><br>{literal([title])}"
