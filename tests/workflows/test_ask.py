@@ -112,9 +112,9 @@ def test_the_graph_streams_and_resumes_from_plain_state(sample):
     graph = sample.ask_graph(InMemorySaver())
     thread = {"configurable": {"thread_id": "1"}}
     question = {"question": "Who cites Quillglass?"}
-    first = list(graph.stream(question, thread, interrupt_before=["retrieve"]))
+    first = list(graph.stream(question, thread, interrupt_before=["call"]))
     rest = list(graph.stream(None, thread))
     steps = [name for update in first + rest for name in update if name != "__interrupt__"]
-    assert steps == ["understand", "resolve", "retrieve", "write"]
+    assert steps == ["plan", "resolve", "call", "write"]
     state = json.loads(json.dumps(graph.get_state(thread).values))
     assert citeweave.Answer(**state["answer"]).papers == sample.ask(question["question"]).papers

@@ -47,6 +47,8 @@ class Turn(BaseModel):
     question: str
     plan: Plan
     papers: list[str] = Field(default_factory=list)
+    offers_a_choice: bool = False
+    """Whether `papers` are what an unclear name might have meant."""
     subjects: list[str] = Field(default_factory=list)
     picked_from: list[str] = Field(default_factory=list)
     """The list that its subject was counted from, if it was."""

@@ -34,7 +34,10 @@ _ORDERS: dict[Order, str] = {
     "most_cited": r"(?:most[ -]cited|by citations?(?: count)?)",
 }
 _ORDERED = r"(?:(?:sort|order|rank)(?:ed)?(?: them)? )?(?:the )?{}(?: first| ones?)?"
-_TELL_ME = r"^(?:(?:tell me|say) (?:more )?about|more (?:on|about)|details (?:of|on)|open|what is) "
+_TELL_ME = (
+    r"^(?:(?:tell me|say) (?:more )?about|more (?:on|about)|details (?:of|on)|open|what is|"
+    r"summari[sz]e|describe) "
+)
 _A_QUESTION = r"^(?:who|what|which|how|why|when|where|is|are|was|were|did|do|does|has|write|find)\b"
 _OTHER_SUBJECT = r"^(?:(?:papers )?(?P<on>on|about)|for|of|with) "
 
@@ -71,6 +74,9 @@ def _another_paper(rest: Wording, history: list[Turn], *, carries_on: bool) -> P
         return None
     if ranks and carries_on and history and history[-1].plan.moves:
         plan = history[-1].plan.model_copy(deep=True)
+        if history[-1].offers_a_choice and len(plan.moves[-1].papers) == 1:
+            plan.moves[-1].papers = [plan.stand_in_for(referent(ranks, history))]
+            return plan
         if counted := [pick for pick in plan.picks_of(plan.moves[-1]) if _is_from_a_list(pick)]:
             if counted[-1].move is None:
                 counted[-1].ranks = referent(ranks, history, counting_on=True).ranks

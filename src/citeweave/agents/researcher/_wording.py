@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from citeweave.agents.grounding import Checker, Source, write_checked
 from citeweave.core.answers import Answer, Evidence, Hit
 from citeweave.core.prose import Prose
+from citeweave.core.text import counted
 
 if TYPE_CHECKING:
     from citeweave.llm import Budget, ChatModel
@@ -87,7 +88,7 @@ def _facts(hit: Hit, rank: int, answer: Answer) -> list[str]:
         )
         among = f"{answer.total} scored papers {scope}".strip()
         facts.insert(0, f"This paper {place} {extreme} {answer.intent} of {among}.")
-    return [*facts, f"This paper is cited by {hit.citations} papers in the library."]
+    return [*facts, f"This paper is cited by {counted(hit.citations, 'paper')} in the library."]
 
 
 def _worded(evidence: Evidence, about: Hit) -> str:

@@ -86,7 +86,8 @@ class Nodes:
 
     def think(self, state: AskState) -> AskState:
         model, calls = self._services.model, _calls(state)
-        assert model
+        if not model:  # The run was resumed without one.
+            return {"enough": True}
         if reason := _reason_to_stop(model, state["spent"], calls):
             return {"enough": True, "warnings": [reason]}
         emit(Event(kind="stage", text="Choosing the next step"))
@@ -186,6 +187,7 @@ def _turn(question: str, plan: Plan, answer: Answer, calls: Sequence[Call]) -> T
         question=question,
         plan=plan,
         papers=[hit.id for hit in answer.papers or answer.candidates],
+        offers_a_choice=bool(answer.candidates),
         subjects=[paper.id for paper in answer.subjects],
         picked_from=listed(counted_along[-1], calls) if counted_along else [],
     )
