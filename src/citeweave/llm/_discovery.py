@@ -53,9 +53,10 @@ def _get(endpoint: Endpoint, url: str) -> object:
 
     headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
     body = bytearray()
-    with httpx.stream(
-        "GET", url, headers=headers, timeout=DISCOVERY_SECONDS, trust_env=not endpoint.is_loopback
-    ) as response:
+    with (
+        httpx.Client(timeout=DISCOVERY_SECONDS, **endpoint.http_options) as client,
+        client.stream("GET", url, headers=headers) as response,
+    ):
         if response.status_code == httpx.codes.SERVICE_UNAVAILABLE:
             response.raise_for_status()  # It is still loading the model, and will know later.
         for block in response.iter_bytes():

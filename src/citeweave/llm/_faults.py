@@ -21,9 +21,9 @@ class FaultError(Exception):
 
 
 class BusyError(FaultError):
-    def __init__(self, message: str, wait: float | None) -> None:
+    def __init__(self, message: str, status: int, wait: float | None) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.status, self.wait = status, wait
 
 
 class RejectedError(FaultError):
@@ -70,13 +70,15 @@ def _from_status(status: int, error: BaseException) -> FaultError:
     if status == 402 or "insufficient_quota" in str(error):
         return FaultError(f"has no credit left ({said}). Check the account.")
     if status == 429:
-        return BusyError(f"is limiting requests ({said}). Try again later.", _retry_after(error))
+        return BusyError(
+            f"is limiting requests ({said}). Try again later.", status, _retry_after(error)
+        )
     if status == 413 or _TOO_LONG.search(str(error)):
         return _too_long(error)
     if status in (400, 422) or (status in (404, 500, 501) and _ABOUT_MODE.search(detail)):
         return RejectedError(f"rejected the request ({said}). Run `citeweave doctor`.")
     if status >= 500:
-        return BusyError(f"failed ({said}). Check the server's log.", _retry_after(error))
+        return BusyError(f"failed ({said}). Check the server's log.", status, _retry_after(error))
     return FaultError(f"was not found ({said}). Check CITEWEAVE_MODEL. {CHECK_ADDRESS}")
 
 

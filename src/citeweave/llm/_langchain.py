@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # No tokenizer averages this many characters a token, so the limit has been ignored.
 _RUNAWAY_CHARACTERS_PER_TOKEN = 32
+_CUT_SHORT = ("length", "max_tokens", "content_filter")
 
 
 def to_langchain(messages: Sequence[Message]) -> "list[BaseMessage]":
@@ -62,16 +63,18 @@ class Collector:
         if text and self._on_piece:
             self._on_piece(text)
 
-    def reply(self) -> Reply:
+    def reply(self, *, needs_an_end: bool = False) -> Reply:
+        """With `needs_an_end`, a reply that gives no reason for ending counts as cut off."""
         first, *rest = self._parts
         whole = first + rest if rest else first
         usage = getattr(whole, "usage_metadata", None) or {}
         calls = [*getattr(whole, "tool_calls", ()), *getattr(whole, "invalid_tool_calls", ())]
         ends = [whole.response_metadata.get(f"{key}_reason") for key in ("finish", "stop", "done")]
+        broke_off = needs_an_end and not any(ends)
         return Reply(
             text=str(whole.text),
             calls=[{"id": c["id"], "name": c["name"], "arguments": c["args"]} for c in calls],
-            cut=any(str(end).lower() in ("length", "max_tokens") for end in ends),
+            cut=broke_off or any(str(end).lower() in _CUT_SHORT for end in ends),
             reasoned=bool(usage.get("output_token_details", {}).get("reasoning")),
             prompt_tokens=usage.get("input_tokens"),
             reply_tokens=usage.get("output_tokens"),

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 from citeweave.core.errors import ModelError, StoppedError
 from citeweave.core.secrets import redact
-from citeweave.llm import _reasoning
 from citeweave.llm._budget import Budget
 from citeweave.llm._discovery import DISCOVERY_SECONDS
 from citeweave.llm._faults import BusyError, FaultError, RejectedError, TooLongError, fault_of
-from citeweave.llm._records import Backend, Facts, Reply, Request, encodable, estimate_tokens
+from citeweave.llm._reasoning import Habits
+from citeweave.llm._records import Backend, Facts, Reply, Request, estimate_tokens
 from citeweave.llm._settings import ModelSettings
 from citeweave.llm._waiting import Deadline, OutOfTimeError
 
@@ -39,8 +39,7 @@ class Line:
         self._facts = Facts(answered=False)
         self._rediscover_at = 0.0
         self._seen_context: int | None = None
-        self._reasons = False
-        self._opens_unmarked: bool | None = None
+        self._habits = Habits()
 
     def facts(self, stop: threading.Event | None = None) -> Facts:
         if not self._facts.answered and time.monotonic() >= self._rediscover_at:
@@ -67,9 +66,10 @@ class Line:
         self, request: Request, budget: Budget, on_text: Callable[[str], None] | None = None
     ) -> Reply:
         self.facts(budget.stop)
-        had_room = self._reasons
+        had_room = self._habits.reasons
         reply = self._ask(request, budget, on_text)
-        if reply.cut and self._reasons and not had_room:
+        # It has just turned out to reason, and ran out of room doing so.
+        if reply.cut and self._habits.reasons and not had_room:
             return self._ask(request, budget, on_text)
         return reply
 
@@ -83,7 +83,7 @@ class Line:
         used = reply.reply_tokens or estimate_tokens(f"{reply.text}{reply.calls or ''}")
         budget.answered(max(reply.prompt_tokens or request.tokens, 0) + max(used, 0))
         self._check_nothing_dropped(request, reply)
-        return self._without_reasoning(request, reply)
+        return self._habits.answer(request, reply, self._facts)
 
     def _fitted(self, request: Request) -> Request:
         window = self.context
@@ -93,7 +93,7 @@ class Line:
                 f"has room for {window:,} tokens, and the prompt needs about {request.tokens:,}. "
                 "Ask for less, or enlarge its context window and set CITEWEAVE_MODEL_CONTEXT."
             )
-        wanted = request.max_tokens + (_REASONING_TOKENS if self._reasons else 0)
+        wanted = request.max_tokens + (_REASONING_TOKENS if self._habits.reasons else 0)
         return replace(request, max_tokens=min(wanted, room))
 
     def _sent(
@@ -114,8 +114,13 @@ class Line:
         except RejectedError as fault:
             failure = self.failure(fault, RefusedFormError)
         except FaultError as fault:
-            budget.failed(timed_out=False)
-            failure = self.failure(fault)
+            # A chat template that chokes on tools or a schema gives a bare 500.
+            crashed = isinstance(fault, BusyError) and fault.status == 500
+            if crashed and (request.tools or request.schema):
+                failure = self.failure(fault, RefusedFormError)
+            else:
+                budget.failed(timed_out=False)
+                failure = self.failure(fault)
         # Raised out here so that it has no chain: the client's exceptions hold the key.
         raise failure
 
@@ -131,7 +136,7 @@ class Line:
 
         for attempt in range(self._settings.retries):
             try:
-                return deadline.run(send, on_text and self._shower(on_text))
+                return deadline.run(send, on_text and self._habits.shower(on_text, self._facts))
             except BusyError as busy:
                 wait = busy.wait
                 if wait is None:
@@ -139,24 +144,7 @@ class Line:
                 if wait >= deadline.left:
                     raise
             deadline.sleep(wait)
-        return deadline.run(send, on_text and self._shower(on_text))
-
-    def _shower(self, on_text: Callable[[str], None]) -> Callable[[str], None]:
-        """Unmarked reasoning looks like an answer, so a model streams once its habit is known."""
-        unmarked = self._opens_unmarked
-        if unmarked is None:
-            unmarked = self._facts.may_reason_inline
-        text = shown = ""
-
-        def show(piece: str) -> None:
-            nonlocal text, shown
-            text += piece
-            answer = _reasoning.answer_so_far(text, may_open_unmarked=unmarked)
-            if answer and answer != shown:
-                shown = answer
-                on_text(redact(encodable(answer)))
-
-        return show
+        return deadline.run(send, on_text and self._habits.shower(on_text, self._facts))
 
     def _check_nothing_dropped(self, request: Request, reply: Reply) -> None:
         read = reply.prompt_tokens or 0
@@ -168,17 +156,3 @@ class Line:
                 "Enlarge its context window (OLLAMA_CONTEXT_LENGTH for Ollama), "
                 "or set CITEWEAVE_MODEL_CONTEXT to the true size."
             )
-
-    def _without_reasoning(self, request: Request, reply: Reply) -> Reply:
-        tagged = _reasoning.has_reasoning(reply.text)
-        answer = _reasoning.answer_in(reply.text)
-        if _reasoning.opens_unmarked(reply.text):
-            self._opens_unmarked = True
-        elif self._opens_unmarked is None and not reply.cut and not request.schema:
-            self._opens_unmarked = False
-        elif self._opens_unmarked and reply.cut and not tagged:
-            answer = ""
-        # Reasoning sent in a field of its own shows only as a reply that ran out before it began.
-        if tagged or reply.reasoned or (reply.cut and not answer and not reply.calls):
-            self._reasons = True
-        return replace(reply, text=redact(encodable(answer)))

@@ -12,8 +12,9 @@ from pydantic import BaseModel
 from citeweave.core.errors import InputError
 from citeweave.llm import _modes
 from citeweave.llm._budget import Budget
+from citeweave.llm._ladder import FOR_CALLS, FOR_RECORDS, Ladder
 from citeweave.llm._langchain import GivenModel
-from citeweave.llm._line import Line, RefusedFormError
+from citeweave.llm._line import Line
 from citeweave.llm._reading import read_record, read_text, read_turn
 from citeweave.llm._records import (
     BYTES_PER_TOKEN,
@@ -63,8 +64,8 @@ class ChatModel:
         self.name, self.place = backend.name, backend.place
         self.settings = settings or ModelSettings.from_environment()
         self._line = Line(backend, self.settings)
-        self._failed: frozenset[Mode] = frozenset()
-        self._has_called_tools = False
+        mode = self.settings.mode
+        self._ladder = Ladder(self._line, None if mode == "auto" else mode)
 
     def __repr__(self) -> str:
         return f"<ChatModel {self.name} {self.place}>"
@@ -82,7 +83,7 @@ class ChatModel:
     @property
     def mode(self) -> Mode:
         """How tools will be offered next."""
-        return self._usable(("tools", "schema", "prompted"), None)[0]
+        return self._ladder.usable(FOR_CALLS)[0]
 
     def served_models(self) -> tuple[str, ...] | None:
         """The names that the server accepts, if it says."""
@@ -112,7 +113,7 @@ class ChatModel:
 
         def show(text: str) -> None:
             nonlocal shown
-            if on_text and text != shown:
+            if on_text and text and text != shown:
                 on_text(shown := text)
 
         request = Request(_modes.without_tool_turns(_clean(messages)), max_tokens)
@@ -133,8 +134,8 @@ class ChatModel:
     ) -> Record:
         """A valid instance of the schema that passes `check`, which objects with a ValueError."""
         turns, shape = _clean(messages), schema.model_json_schema()
-        _, request, reply = self._first_reply(
-            ("schema", "tools", "prompted"),
+        _, request, reply = self._ladder.descend(
+            FOR_RECORDS,
             lambda mode: _modes.record_request(mode, turns, shape, max_tokens),
             budget,
         )
@@ -147,40 +148,14 @@ class ChatModel:
         if not tools:
             return {"role": "assistant", "content": self.text(messages, budget), "calls": []}
         turns = _clean(messages)
-        mode, request, reply = self._first_reply(
-            ("tools", "schema", "prompted"),
+        mode, request, reply = self._ladder.descend(
+            FOR_CALLS,
             lambda mode: _modes.step_request(mode, turns, tools, _REPLY_TOKENS),
             budget,
         )
         return self._read(
             request, reply, budget, lambda r: read_turn(_modes.as_native(mode, r), tools, turns)
         )
-
-    def _usable(self, order: Sequence[Mode], stop: threading.Event | None) -> list[Mode]:
-        if self.settings.mode != "auto":
-            return [self.settings.mode]
-        unusable = self._failed | self._line.facts(stop).unsupported
-        return [mode for mode in order if mode not in unusable]
-
-    def _first_reply(
-        self, order: Sequence[Mode], request_in: Callable[[Mode], Request], budget: Budget
-    ) -> tuple[Mode, Request, Reply]:
-        """Steps down through the modes. One is given up only once a later one has worked."""
-        modes = self._usable(order, budget.stop)
-        for place, mode in enumerate(modes):
-            request, is_last = request_in(mode), mode == modes[-1]
-            try:
-                reply = self._line.ask(request, budget)
-            except RefusedFormError:
-                if is_last:
-                    raise
-                continue
-            if reply.calls:
-                self._has_called_tools = True
-            if self._has_called_tools or not _modes.ignored_tools(request, reply) or is_last:
-                self._failed |= frozenset(modes[:place])
-                break
-        return mode, request, reply
 
     def _read(
         self,

@@ -16,9 +16,8 @@ T = TypeVar("T", bound=BaseModel)
 _MOST_CALLS = 8
 _MOST_PROBLEMS = 5
 _FENCE = re.compile(r"```(?:json)?(.*?)```", re.S | re.I)
-_FINISHED = re.compile(
-    r".*(?:[.!?][\"”')]*(?: ?\[[^\[\]\n]*\])*(?=\s+[^\sa-z\d\[]|\s*\Z)|[。\n])", re.S
-)
+# Up to the last sentence end, with any citations after it, that a new sentence follows.
+_FINISHED = re.compile(r".*(?:[.!?][\"”')]*(?: ?\[[^\[\]\n]*\])*(?=\s+[^\sa-z\d\[])|[。\n])", re.S)
 _CALL_ID = re.compile(r"[\w.:-]{1,64}", re.A)
 _CUT_OFF = "The reply was cut off. Make it shorter."
 

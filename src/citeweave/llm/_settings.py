@@ -1,9 +1,10 @@
 """The settings of a chat model, and the address of its server."""
 
 import os
+import ssl
 from dataclasses import dataclass, field
-from typing import Literal, Self
-from urllib.parse import urlsplit
+from typing import Any, Literal, Self
+from urllib.parse import unquote, urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -12,6 +13,7 @@ from citeweave.core.secrets import remember
 
 _PREFIX = "CITEWEAVE_MODEL_"
 _HOSTED = "https://api.openai.com/v1"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class ModelSettings(BaseModel):
@@ -60,15 +62,31 @@ class Endpoint:
 
     @property
     def url(self) -> str:
-        return self.given_url.rstrip("/").removesuffix("/chat/completions") or _HOSTED
+        """Without any login, since HTTP clients log addresses."""
+        if not self.given_url:
+            return _HOSTED
+        if not _is_web_address(self.given_url):
+            return "an unusable address"
+        parts = urlsplit(self.given_url)
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
 
     @property
     def is_openai(self) -> bool:
         return self.url == _HOSTED
 
     @property
-    def is_loopback(self) -> bool:
-        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+    def http_options(self) -> dict[str, Any]:
+        """For an HTTP client that talks to this address and no other."""
+        parts = urlsplit(self.given_url or _HOSTED)
+        options: dict[str, Any] = {"follow_redirects": False}
+        if parts.username:
+            options["auth"] = unquote(parts.username), unquote(parts.password or "")
+        if parts.scheme == "http":
+            # Trusts nobody, and spares each call the loading of certificates that it cannot use.
+            options["verify"] = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            options["trust_env"] = parts.hostname not in _LOOPBACK  # No proxy for this machine.
+        return options
 
     def check(self) -> None:
         if not self.given_url and not self.key:
@@ -76,7 +94,7 @@ class Endpoint:
                 "A chat model is named, but not where it runs. Set OPENAI_BASE_URL to your "
                 "server's address, or OPENAI_API_KEY to use OpenAI."
             )
-        if not _is_web_address(self.url):
+        if self.given_url and not _is_web_address(self.given_url):
             raise ModelError(
                 "OPENAI_BASE_URL is not a plain web address. "
                 "Write it like http://localhost:11434/v1, with any key in OPENAI_API_KEY."
@@ -91,7 +109,10 @@ def _is_web_address(url: str) -> bool:
         has_host = bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
-    return has_host and parts.scheme in ("http", "https") and not parts.query and url.isprintable()
+    is_plain = (
+        url.isprintable() and not parts.query and not parts.fragment and "@" not in parts.path
+    )
+    return has_host and is_plain and parts.scheme in ("http", "https")
 
 
 def _variable(name: str) -> str:

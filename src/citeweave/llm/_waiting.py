@@ -12,6 +12,7 @@ from citeweave.core.errors import StoppedError
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
+_MOST_WAITING = 64
 
 
 class OutOfTimeError(Exception):
@@ -53,23 +54,26 @@ class Deadline:
             pieces.put(None)
 
         # An empty context hides the call from LangGraph, which would stream its unchecked tokens.
-        threading.Thread(target=contextvars.Context().run, args=[attempt], daemon=True).start()
+        worker = threading.Thread(target=contextvars.Context().run, args=[attempt], daemon=True)
         try:
+            worker.start()
             while True:
-                self._check()
+                self._check(finished=outcome.done())
                 try:
                     piece = pieces.get(timeout=POLL_SECONDS)
                 except queue.Empty:
                     continue
                 if piece is None:
                     return outcome.result()
+                while pieces.qsize() > _MOST_WAITING:  # A slow reader catches up in strides.
+                    piece += pieces.get() or ""
                 if on_text:
                     on_text(piece)
         finally:
             abandoned.set()
 
-    def _check(self) -> None:
+    def _check(self, *, finished: bool = False) -> None:
         if self._stop.is_set():
             raise StoppedError("The run was stopped.")
-        if self.left <= 0:
+        if self.left <= 0 and not finished:
             raise OutOfTimeError

@@ -1,0 +1,93 @@
+"""The protocol, against llama-server. Its model is too small for much to be asked of it."""
+
+import threading
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel
+
+from citeweave.api.health import diagnose
+from citeweave.core.errors import ModelError, StoppedError
+from citeweave.llm import ChatModel
+from tests.services import llama_server
+from tests.support.chat import SEARCH, act, text
+
+CAPITAL = [{"role": "user", "content": "What is the capital of France?"}]
+FIND = [{"role": "user", "content": "Use the search tool to find papers on sleep. Be brief."}]
+
+
+class Capital(BaseModel):
+    city: Literal["Paris", "Rome"]
+
+
+@pytest.fixture
+def model_with(real_model, real_env):
+    def make(**changes):
+        settings = real_model.settings.model_copy(update=changes)
+        return ChatModel(real_model.name, settings, base_url=real_env["OPENAI_BASE_URL"])
+
+    return make
+
+
+def test_the_server_describes_itself(real_model):
+    assert (real_model.context_tokens, real_model.mode) == (llama_server.CONTEXT, "schema")
+
+
+def test_text_whole_and_streamed(real_model):
+    shown, whole, streamed = [], real_model.budget(), real_model.budget()
+    assert "Paris" in real_model.text(CAPITAL, whole, max_tokens=16)
+    assert "Paris" in real_model.text(CAPITAL, streamed, max_tokens=16, on_text=shown.append)
+    assert len(shown) > 3
+    assert whole.spent == streamed.spent
+
+
+def test_a_schema_is_enforced(real_model):
+    assert isinstance(real_model.structured(CAPITAL, Capital, real_model.budget()), Capital)
+
+
+def test_a_tool_call_by_schema(real_model):
+    [made] = act(real_model, FIND)["calls"]
+    assert (made["name"], list(made["arguments"])) == ("search", ["text"])
+
+
+@pytest.mark.parametrize("mode", ["tools", "schema", "prompted"])
+def test_each_mode_carries_a_call_and_its_result(model_with, mode, monkeypatch):
+    """The server must accept the turns. The model may then say anything."""
+    monkeypatch.setattr("citeweave.llm._model._REPLY_TOKENS", 40)
+    made = {"id": "abc123def", "name": "search", "arguments": {"text": "sleep"}}
+    turns = [
+        *FIND,
+        {"role": "assistant", "content": "", "calls": [made]},
+        {"role": "tool", "call_id": made["id"], "content": "Sleep and memory (2019)"},
+    ]
+    model = model_with(mode=mode)
+    budget = model.budget()
+    try:
+        turn = model.act(turns, [SEARCH], budget)
+        outcome = "usable" if turn["calls"] or turn["content"] else "empty"
+    except ModelError as error:
+        outcome = str(error)
+    assert outcome == "usable" or "two tries" in outcome
+    assert budget.spent["tokens"] > 0
+
+
+def test_an_oversized_prompt_is_refused_and_teaches_the_window(model_with):
+    model = model_with(context=100_000)
+    with pytest.raises(ModelError, match="too long"):
+        text(model, [{"role": "user", "content": "word " * 9000}])
+    assert model.context_tokens == llama_server.CONTEXT
+
+
+def test_stopping_frees_the_server(real_model):
+    stop, story = threading.Event(), [{"role": "user", "content": "Count to a thousand."}]
+    with pytest.raises(StoppedError):
+        real_model.text(story, real_model.budget(stop=stop), on_text=lambda _: stop.set())
+    assert "Paris" in text(real_model, CAPITAL, max_tokens=16)
+
+
+def test_doctor(real_model):
+    found = [
+        check for check in diagnose("sample", model=real_model).checks if check.name == "model"
+    ]
+    assert (found[0].status, "answered in" in found[0].detail) == ("ok", True)
+    assert "8,192 tokens" in found[-1].detail
