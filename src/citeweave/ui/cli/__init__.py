@@ -5,7 +5,16 @@ from typing import Annotated
 import typer
 
 import citeweave
-from citeweave.ui.cli import assistant, curation, evaluation, importing, questions, tools, web
+from citeweave.ui.cli import (
+    assistant,
+    curation,
+    doctor,
+    evaluation,
+    importing,
+    questions,
+    tools,
+    web,
+)
 from citeweave.ui.cli.session import Defaults, Json, Location
 
 app = typer.Typer(
@@ -16,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (assistant, questions, importing, curation, evaluation, tools, web):
+for group in (assistant, questions, importing, curation, doctor, evaluation, tools, web):
     app.add_typer(group.app)
 
 
