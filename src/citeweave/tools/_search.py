@@ -1,40 +1,55 @@
-"""Finding tools by a request in plain words: BM25 over weighted fields."""
+"""Finding tools by a request in plain words: BM25 over weighted fields.
+
+A field counts a word once, and length costs nothing, so more keywords never hurt a tool.
+"""
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
-from citeweave.core.text import content_words
+from citeweave.core.text import search_words
 from citeweave.tools._tool import Tool
 
 _SATURATION = 1.5
-_LENGTH_EFFECT = 0.3
+_WEIGHT_OF_A_NAME = 4.0
 _WEIGHT_OF_A_TYPO = 0.6
 _SHORTEST_TYPO = 6
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ations?|ments?|ions?|ings?|iv(?:e|es)|ers?|ed|ly|es?|(?<!s)s)$")
+# Rare in descriptions, and so weighty, but in a request they say nothing.
+_FRAMING = frozenset(
+    ["any", "anyone", "called", "could", "did", "get", "give", "i", "me", "my", "need", "one", "please", "should", "some", "tell", "them", "tool", "use", "want", "would", "you", "your"]
+)
+_STEMMING = [
+    (re.compile(r"(?<=\w\w)(?:ies|ied)$"), "y"),
+    (re.compile(r"(?<=\w{3})(?<![su])s$"), ""),
+    (re.compile(r"(?<=\w{3})(?:ation|ment|ion|ing|ive|er|ed|ly|e)$"), ""),
+    (re.compile(r"(?<=\w{3})(?:at|e+)$|(?<=\w\w(\w))\1$"), ""),
+]
 
 
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """Rough, but the same for a request and for a description.
 
     >>> {stem(word) for word in ["cite", "cites", "cited", "citing", "citers", "citations"]}
     {'cit'}
     """
-    root = _SUFFIX.sub("", re.sub(r"(?<=\w{3})(?:ies|ied|y)$", "i", word))
-    return re.sub(r"(?<=\w{3})(?:at|e)$|(?<=\w\w(\w))\1$", "", root.replace("iz", "is"))
+    for ending, replacement in _STEMMING:
+        word = ending.sub(replacement, word)
+    return word
 
 
 def _terms(text: str) -> list[str]:
-    return [stem(word) for word in content_words(text.replace("_", " "))]
+    return [stem(word) for word in search_words(text.replace("_", " ")) if word not in _FRAMING]
 
 
 def _weighted_terms(tool: Tool[..., Any]) -> dict[str, float]:
     arguments = tool.signature.arguments
     fields = [
-        (4.0, tool.name),
+        (_WEIGHT_OF_A_NAME, tool.name),
         (2.0, tool.summary),
         (2.0, tool.keywords),
         (1.0, f"{tool.group} {tool.description} {tool.source or ''}"),
@@ -50,16 +65,16 @@ def _weighted_terms(tool: Tool[..., Any]) -> dict[str, float]:
 class Index:
     def __init__(self, tools: Iterable[Tool[..., Any]]) -> None:
         documents = {tool.name: _weighted_terms(tool) for tool in tools}
-        holders = Counter(term for terms in documents.values() for term in terms)
-        mean_length = holders.total() / max(len(documents), 1)
+        # A passing mention makes a word less common than a place in a name or summary does.
+        holders: dict[str, float] = defaultdict(float)
+        for terms in documents.values():
+            for term, weight in terms.items():
+                holders[term] += min(1, weight / _WEIGHT_OF_A_NAME) ** 2
         self._scores: dict[str, dict[str, float]] = defaultdict(dict)
         for name, terms in documents.items():
-            length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / mean_length
             for term, weight in terms.items():
-                rarity = math.log(
-                    1 + (len(documents) - holders[term] + 0.5) / (holders[term] + 0.5)
-                )
-                self._scores[term][name] = rarity * weight / (weight + _SATURATION * length)
+                rarity = math.log((len(documents) + 1) / (holders[term] + 0.5))
+                self._scores[term][name] = rarity * weight / (weight + _SATURATION)
 
     def ranked(self, text: str) -> list[str]:
         """The names of the tools that share a word with the text, best first."""

@@ -31,7 +31,8 @@ def read_signature(function: Callable[..., Any]) -> Signature:
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise TypeError("it must be a plain function that returns its result")
     signature = inspect.signature(function)
-    supplied, arguments = [], {}
+    supplied: list[str] = []
+    arguments: dict[str, Argument] = {}
     for name, parameter in signature.parameters.items():
         if parameter.kind is parameter.POSITIONAL_ONLY:
             supplied.append(name)

@@ -4,6 +4,7 @@ from typing import Any
 
 from citeweave.core.errors import AmbiguousPaperError, PaperNotFoundError
 from citeweave.core.questions import Question
+from citeweave.core.reviews import MAX_CITATIONS
 from citeweave.core.text import counted
 from citeweave.tools import default_registry
 from citeweave.tools.literature._asking import MAX_TOP
@@ -50,7 +51,7 @@ def _particulars(question: Question) -> tuple[str, dict[str, Any]]:
         case "lineage":
             return intent, {"origin": papers[0] if papers[1:] else None, "result": papers[-1]}
         case "review":
-            return intent, {"topic": question.topic or "; ".join(papers)}
+            return intent, {"citations": question.top and min(question.top, MAX_CITATIONS)}
         case "content":
             several = {"paper": papers} if papers[1:] else {}
             return intent, {"question": question.topic or "", **several}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 from pydantic import Field
 
 from citeweave.core.answers import Answer
+from citeweave.core.errors import InputError
 from citeweave.core.questions import DEFAULT_HOPS, MAX_HOPS, Intent, LineageRule, Stance
 from citeweave.tools import tool
 from citeweave.tools.literature._asking import (
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
     group="literature",
     keywords="disagree agree contradict challenge criticise criticism refute question rebut "
     "failed replicate reproduce confirm corroborate controversy reception held up "
-    "built on follow-up later forward",
-    examples=[{"paper": "Quillglass", "stance": "contrasting"}],
+    "built on follow-up later forward disprove object oppose critique doubt flaws wrong "
+    "conflicting validate verify endorse praise consistent evidence response extended used",
+    examples=[{"paper": "Quillglass", "stance": "supporting"}],
 )
 def citing(
     corpus: "Corpus",
@@ -43,6 +45,8 @@ def citing(
     **filters: Unpack[FilterArguments],
 ) -> Answer:
     """List who cites a paper, or who supported or disputed it, with the citing sentences."""
+    if stance and also_citing:
+        raise InputError("A stance is towards one paper. Leave out `stance` or `also_citing`.")
     intent: Intent = stance if stance in ("supporting", "contrasting") else "citing"
     papers = [paper, *(also_citing or [])]
     return answered(corpus, intent, papers, topic, top, filters, stance=stance, order=order)
@@ -73,7 +77,7 @@ def references(
 @tool(
     group="literature",
     keywords="co-citation co-cited together discussed beside next compared appear rivals "
-    "alternatives competing",
+    "alternatives competing co-occur accompany company usually often same",
     examples=[{"paper": "Spindlelatch", "same_paragraph": True}],
 )
 def co_mentioned(
@@ -96,7 +100,8 @@ def co_mentioned(
 @tool(
     group="literature",
     keywords="path lead evolve evolution develop history ancestry ancestors roots came "
-    "descend genealogy influence inspire connect link between idea",
+    "descend genealogy influence inspire connect link between idea precursors predecessors "
+    "derive route steps",
     examples=[{"origin": "Spindlelatch", "result": "Hearthsleep"}],
 )
 def lineage(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @tool(
     group="literature",
-    keywords="look for list browse articles publications studies literature keyword query "
+    keywords="look for list browse articles publications literature keyword query "
     "written published latest newest recent earliest oldest popular",
     examples=[{"text": "coral bleaching", "year_from": 2015, "top": 5}],
 )
@@ -34,8 +34,8 @@ def search(
 
 @tool(
     group="literature",
-    keywords="similar like recommend suggest reading prior background relevant should "
-    "missing draft abstract manuscript",
+    keywords="similar like recommend suggest reading prior background relevant "
+    "missing draft abstract manuscript closest comparable resemble sources",
     examples=[{"topic": "heat-tolerant symbionts protect corals from bleaching"}],
 )
 def related(

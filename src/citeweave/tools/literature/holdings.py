@@ -37,7 +37,7 @@ def show(corpus: "Corpus", /, paper: PaperName) -> PaperDetails:
 
 @tool(
     group="literature",
-    keywords="how many size big large statistics overview status collection contains",
+    keywords="how many big large statistics overview status collection contains",
     examples=[{}],
 )
 def library_info(library: _Library, /) -> LibraryInfo:
@@ -47,7 +47,7 @@ def library_info(library: _Library, /) -> LibraryInfo:
 
 @tool(
     group="literature",
-    keywords="download import get more internet web OpenAlex arXiv Crossref Semantic Scholar",
+    keywords="download import more internet web OpenAlex arXiv Crossref Semantic Scholar",
     examples=[{"query": "coral bleaching", "limit": 50}],
     read_only=False,
 )

@@ -25,7 +25,7 @@ Lowest = Annotated[bool, Field(description="List the lowest scores first.")]
 @tool(
     group="literature",
     keywords="novelty original innovative creative unconventional conventional atypical "
-    "interdisciplinary new ideas",
+    "interdisciplinary new ideas unusual unorthodox surprising inventive fresh bold combination",
     examples=[{"topic": "sleep and memory"}],
     source=_SCINET,
 )
@@ -48,7 +48,7 @@ def novel(
     group="literature",
     keywords="disruption groundbreaking broke new ground breakthrough seminal landmark "
     "revolutionary influential pioneering changed field turning point paradigm shift "
-    "consolidating incremental CD index",
+    "consolidating incremental CD index milestone classic transformative superseded founded",
     examples=[{"topic": "coral bleaching", "top": 3}],
     source=_SCINET,
 )

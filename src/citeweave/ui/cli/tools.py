@@ -1,6 +1,7 @@
 """Commands that list, describe, run and serve tools."""
 
 import sys
+from contextlib import redirect_stdout
 from json import loads
 from pathlib import Path
 from typing import Annotated, Any
@@ -88,16 +89,17 @@ def run_tool(
 
     with session(context, library, json) as run:
         tool, arguments = default_registry()[name], _parsed(args)
-        if tool.needs_a_library:
-            tool.validated(arguments)  # Opening a library is slow, and may create one.
-            result = run.library.run_tool(name, arguments)
-        else:
-            result = tool.run(arguments, {"progress": lambda: run.progress})
+        with redirect_stdout(sys.stderr):  # Only the result goes to standard output.
+            if tool.needs_a_library:
+                tool.validated(arguments)  # Opening a library is slow, and may create one.
+                result = run.library.run_tool(name, arguments)
+            else:
+                result = tool.run(arguments, {"progress": lambda: run.progress})
+            run.progress.close()
         outcome = _Outcome(result=tool.to_json(result), text=tool.to_text(result))
         if isinstance(result, Displayable) or json or context.obj.json:
             run.show(outcome)
         else:
-            run.progress.close()
             typer.echo(outcome.text)
 
 

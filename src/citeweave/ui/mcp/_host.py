@@ -9,9 +9,11 @@ from pydantic import BaseModel, Field
 import citeweave
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
-from citeweave.core.progress import Progress
+from citeweave.core.progress import silent
+from citeweave.core.runs import Event
 from citeweave.tools import Registry, Tool, tool
 from citeweave.tools.literature import Top
+from citeweave.ui.mcp._progress import current_relay, report
 
 if TYPE_CHECKING:
     from citeweave.api import Library
@@ -23,14 +25,9 @@ _GROUP = "server"
 
 class Host:
     def __init__(
-        self,
-        registry: Registry,
-        location: str | None,
-        groups: Sequence[str],
-        allow_changes: bool,
-        progress: Progress,
+        self, registry: Registry, location: str | None, groups: Sequence[str], allow_changes: bool
     ) -> None:
-        self._registry, self._location, self.progress = registry, location, progress
+        self._registry, self._location = registry, location
         self._library: Library | None = None
         self._opening = threading.Lock()
         self._own = Registry([ask, find_tools, run_tool])
@@ -46,7 +43,7 @@ class Host:
         """Opened on first use, so that the client is answered at once and sees any failure."""
         with self._opening:
             if self._library is None:
-                self._library = citeweave.open(self._location, progress=self.progress)
+                self._library = citeweave.open(self._location, progress=report)
             return self._library
 
     def tool(self, name: str) -> Tool[..., Any]:
@@ -65,7 +62,7 @@ class Host:
             return chosen.run(arguments, {"host": lambda: self})
         if chosen.needs_a_library:
             return self.library.run_tool(name, arguments)
-        return chosen.run(arguments, {"progress": lambda: self.progress})
+        return chosen.run(arguments, {"progress": lambda: report})
 
     def close(self) -> None:
         if self._library is not None:
@@ -92,7 +89,13 @@ def ask(
     ] = None,
 ) -> Answer:
     """Answer a question about the library's papers, with the papers and the evidence."""
-    return host.library.ask(question, top=top, conversation=conversation)
+    progress = current_relay.get() or silent  # A run's events come in a context of its own.
+
+    def relay(event: Event) -> None:
+        if event.kind in ("stage", "call"):
+            progress(event.step.tool if event.step else event.text, 0, None)
+
+    return host.library.ask(question, top=top, conversation=conversation, on_event=relay)
 
 
 @tool(group=_GROUP)

@@ -3,12 +3,14 @@
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
+from concurrent.futures import wait
 from contextvars import ContextVar
 from typing import Any
 
 from citeweave.core.errors import StoppedError
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+_SECONDS_TO_SEND = 5
 
 
 class Relay:
@@ -28,7 +30,8 @@ class Relay:
         if reached > self._sent and (done == total or time.monotonic() >= self._due):
             self._sent, self._due = reached, time.monotonic() + _SECONDS_BETWEEN_REPORTS
             end = None if total is None else self._start + total
-            asyncio.run_coroutine_threadsafe(self._send(reached, end, stage), self._loop)
+            sending = asyncio.run_coroutine_threadsafe(self._send(reached, end, stage), self._loop)
+            wait([sending], _SECONDS_TO_SEND)  # Or the result could overtake it.
 
 
 current_relay: ContextVar[Relay | None] = ContextVar("current_relay", default=None)

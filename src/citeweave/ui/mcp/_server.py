@@ -15,7 +15,7 @@ from citeweave.core.errors import CiteweaveError
 from citeweave.core.secrets import redact
 from citeweave.tools import Tool, default_registry
 from citeweave.ui.mcp._host import Host, Outcome, run_tool
-from citeweave.ui.mcp._progress import Relay, current_relay, report
+from citeweave.ui.mcp._progress import Relay, current_relay
 
 _INSTRUCTIONS = (
     "Citeweave answers from the user's library of papers and their citations. Use `ask` for a "
@@ -29,15 +29,15 @@ def serve(location: str | None, groups: Sequence[str], allow_changes: bool) -> N
     registry = default_registry()
     for problem in registry.problems:
         print(f"Warning: {problem}", file=sys.stderr)
-    with closing(Host(registry, location, groups, allow_changes, report)) as host:
+    with closing(Host(registry, location, groups, allow_changes)) as host:
         asyncio.run(_over_stdio(server_for(host)))
 
 
 async def _over_stdio(server: Server[Any]) -> None:
-    async with stdio_server() as streams:
+    async with stdio_server() as (reading, writing):
         # The SDK diverts the descriptor, but what Python buffers would be written after it ends.
         with redirect_stdout(sys.stderr):
-            await server.run(*streams, server.create_initialization_options())
+            await server.run(reading, writing, server.create_initialization_options())
 
 
 def server_for(host: Host) -> Server[Any]:
