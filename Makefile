@@ -5,7 +5,11 @@ QUESTION ?= Which papers broke new ground on coral bleaching?
 .PHONY: run test lint wheel-check benchmarks
 
 run: .venv/.installed
-	$(BIN)/citeweave ask "$(QUESTION)" --library sample
+	@if [ -t 0 ] && [ -t 1 ] && [ "$(origin QUESTION)" = file ]; then \
+		$(BIN)/citeweave ui --library sample; \
+	else \
+		$(BIN)/citeweave ask "$(QUESTION)" --library sample; \
+	fi
 
 test: .venv/.installed-dev
 	$(BIN)/pytest

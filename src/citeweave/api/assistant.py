@@ -15,8 +15,8 @@ from citeweave.core.reviews import DEFAULT_CITATIONS, Review
 from citeweave.core.runs import Event
 from citeweave.core.secrets import redact
 from citeweave.core.text import counted
-from citeweave.tools.literature import FilterArguments, checked_filters
-from citeweave.workflows.runs import Job, RunsUnavailableError, Stream
+from citeweave.tools.literature import FilterArguments
+from citeweave.workflows.runs import Builder, Job, RunsUnavailableError, Stream
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -140,7 +140,7 @@ class Assistant(Runs, Tools):
         return Job.new(self._ledger(), self.review_graph, "review", request, inputs, name)
 
     def _resuming(self, run_id: str) -> Job:
-        graphs = {"ask": self.ask_graph, "review": self.review_graph}
+        graphs: dict[str, Builder] = {"ask": self.ask_graph, "review": self.review_graph}
         return Job.resumed(self._ledger(), graphs[self.show_run(run_id).workflow], run_id)
 
     def _check_ready(self) -> None:
@@ -171,7 +171,7 @@ def _review_inputs(
             "topic": topic,
             "citations": citations,
             "papers": [papers] if isinstance(papers, str) else list(papers),
-            "filters": checked_filters(filters).model_dump(),
+            "filters": filters,
         }
     )
     return {

@@ -112,7 +112,7 @@ class Nodes:
         turn = _turn(state["question"], plan, answer, calls)
         return {
             "answer": answer.model_dump(mode="json"),
-            "turn": turn and turn.model_dump(mode="json"),
+            "turn": turn.model_dump(mode="json") if turn else None,
         }
 
     def _written(

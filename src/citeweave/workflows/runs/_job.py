@@ -113,8 +113,9 @@ class Job:
         inputs = None if saver and saver.get_tuple(config) else self.start.inputs
         options: Any = {"durability": "sync"} if saver else {}
         # An empty context, or inside a caller's own graph this one would become its subgraph.
+        graph = self.build(saver)
         state: dict[str, Any] = contextvars.Context().run(
-            self.build(saver).invoke, inputs, config, **options
+            lambda: graph.invoke(inputs, config, **options)
         )
         return state
 
