@@ -20,7 +20,8 @@ _WEIGHT_OF_A_TYPO = 0.6
 _SHORTEST_TYPO = 6
 # Rare in descriptions, and so weighty, but in a request they say nothing.
 _FRAMING = frozenset(
-    ["any", "anyone", "called", "could", "did", "get", "give", "i", "me", "my", "need", "one", "please", "should", "some", "tell", "them", "tool", "use", "want", "would", "you", "your"]
+    """any anyone called could did get give i me my need one please should some tell them tool use
+    want would you your""".split()  # noqa: SIM905
 )
 _STEMMING = [
     (re.compile(r"(?<=\w\w)(?:ies|ied)$"), "y"),

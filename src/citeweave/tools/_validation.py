@@ -14,7 +14,7 @@ from citeweave.tools._schema import Schema, Untitled, flattened, in_words
 from citeweave.tools._signature import Argument
 
 _CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
-_NOTHING = ("", "null", "none")
+_NOTHING = ("", "null", "none", "None")  # Not "Null", which is a surname.
 _LONGEST_SYMBOL = 4
 _FAULTS_NAMED = 5
 _CHARACTERS_QUOTED = 60
@@ -99,8 +99,8 @@ def _is_unset(value: object, schema: Schema) -> bool:
     # "none" may be meant, where it is a choice or the default is other text.
     may_be_meant = "default" in schema and schema.get("type") == "string" and "enum" not in schema
     choices = [str(choice).lower() for choice in schema.get("enum", [])]
-    word = value.strip().lower()
-    return word in _NOTHING and word not in choices and not may_be_meant
+    word = value.strip()
+    return word in _NOTHING and word.lower() not in choices and not may_be_meant
 
 
 def _mended(value: Any, schema: Schema) -> Any:
