@@ -1,14 +1,13 @@
-"""What a request for a review gets: the related work, in the order it appeared."""
+"""The papers that a review would cite, oldest first, for when nothing is to be written."""
 
 from citeweave.core.answers import Findings
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.related import related
 from citeweave.retrieval.request import Request
+from citeweave.retrieval.survey import outline
 
 
 def reading_list(corpus: Corpus, request: Request) -> Findings:
-    found = related(corpus, request)
-    found.papers.sort(key=lambda paper: (paper.year is None, paper.year))
+    found = outline(corpus, request)
     if found.papers:
         found.warnings.append("This is a reading list in order of time, not a written review.")
-    return found
+    return Findings(papers=found.papers, reason=found.reason, warnings=found.warnings)

@@ -37,6 +37,7 @@ class ReviewState(TypedDict, total=False):
     revision: str
     sections: list[dict[str, Any]]
     warnings: list[str]
+    """Those of the checker, and of each section."""
     model: str | None
     checker: str | None
     spent: dict[str, int] | None
@@ -55,7 +56,7 @@ def review_graph(
     services: Services, checkpointer: BaseCheckpointSaver[Any] | None = None
 ) -> ReviewGraph:
     def gather(state: ReviewState) -> ReviewState:
-        question = _question(state)
+        question = checked_request(state)
         emit(Event(kind="stage", text="Gathering papers"))
         corpus = services.corpus()
         return {
@@ -78,7 +79,7 @@ def review_graph(
         if state["failures"]:
             review.warnings.append(
                 f"The model did not write {state['unwritten']} of the sections, so they quote the "
-                f"papers instead. {state['failures'][-1]}"
+                f"papers instead. {state['failures'][0]}"
             )
         if services.corpus().revision.graph != state["revision"]:
             review.warnings.append(
@@ -102,11 +103,11 @@ def review_graph(
     return graph.compile(checkpointer=checkpointer, name="review")
 
 
-def _question(state: ReviewState) -> Question:
+def checked_request(state: ReviewState) -> Question:
     count = state.get("citations", DEFAULT_CITATIONS)
     if isinstance(count, bool) or not isinstance(count, Integral) or not 0 < count <= MAX_CITATIONS:
         raise InputError(
-            f"A review cannot cite {count!r} papers. Ask for a whole number from 1 to {MAX_CITATIONS}."
+            f"Cannot cite {count!r} papers. Ask for a whole number from 1 to {MAX_CITATIONS}."
         )
     papers = [checked_text(name, "paper's name") for name in state.get("papers") or []]
     topic = state.get("topic", "")
@@ -162,7 +163,10 @@ def _write_section(services: Services, state: ReviewState) -> ReviewState:
                 update["failures_in_a_row"] = state["failures_in_a_row"] + 1
             else:
                 update = {"model": model.name, "checker": checker.name, "failures_in_a_row": 0}
-                update["warnings"] = state["warnings"] + warnings
+                update["warnings"] = state["warnings"] + [
+                    note if note == checker.caveat else f"In “{brief.heading}”: {note}"
+                    for note in warnings
+                ]
             update["spent"] = left.spent
     show(section)
     update["sections"] = [*state["sections"], section.model_dump(mode="json")]

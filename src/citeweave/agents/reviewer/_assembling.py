@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from citeweave.agents.reviewer._claims import claim_of
 from citeweave.agents.reviewer._comparison import comparison
-from citeweave.agents.reviewer._wording import sentence
+from citeweave.agents.reviewer._wording import Parts
 from citeweave.core.answers import Evidence, Hit
+from citeweave.core.papers import RETRACTED
 from citeweave.core.prose import Sentence
 from citeweave.core.questions import Question
 from citeweave.core.reviews import Lineage, Review, Section
@@ -52,13 +53,11 @@ def assemble(
 
 def _renumbered(outline: Outline, section: Section, numbers: dict[int, int]) -> Section:
     def marked(told: Sentence) -> Sentence:
-        pieces = (
-            [part, " (retracted)" * outline.paper(part).retracted]
-            if isinstance(part, int)
-            else part
-            for part in told.parts
-        )
-        return told.model_copy(update={"parts": sentence(*pieces).parts}).renumbered(numbers)
+        parts: Parts = []
+        for part in told.parts:
+            is_retracted = isinstance(part, int) and outline.paper(part).retracted
+            parts += [part, f" {RETRACTED}"] if is_retracted else [part]
+        return told.model_copy(update={"parts": parts}).renumbered(numbers)
 
     paragraphs = [list(map(marked, paragraph)) for paragraph in section.paragraphs]
     return section.model_copy(update={"paragraphs": paragraphs})
@@ -87,25 +86,29 @@ def _with_evidence(outline: Outline, number: int, told: list[Sentence]) -> Hit:
 
 
 def _gathered(question: Question, outline: Outline) -> str:
-    limits = ", ".join(question.filters.in_words())
-    stubs = sum(paper.stub for paper in outline.papers)
+    by = "words and meaning" if outline.by_meaning else "words"
     parts = [
-        f"The papers were chosen from a library of {counted(outline.library_size, 'paper')}, by how "
-        f"well they match the topic in {'words and meaning' if outline.by_meaning else 'words'} and "
-        "by their citation links with the best matches. Work outside the library is missing.",
-        limits and f"Only work {limits} was taken.",
-        stubs and f"The library knows {stubs} of them only as others cite them.",
-        outline.themes[1:]
-        and "Themes are clusters by text and citations, named by their distinctive phrases.",
-        "Every count is of citations in the library. “Building on” means only that one paper cites "
-        "another.",
+        f"The papers were chosen from a library of {counted(outline.library_size, 'paper')}, by "
+        f"how well they match the topic in {by} and by their citation links with the best matches.",
+        "Work outside the library is missing, and every count is of citations inside it.",
     ]
-    return " ".join(part for part in parts if isinstance(part, str) and part)
+    if question.filters:
+        parts.append(f"Only work {', '.join(question.filters.in_words())} was taken.")
+    if stubs := sum(paper.stub for paper in outline.papers):
+        parts.append(f"The library knows {stubs} of the papers only as others cite them.")
+    if outline.themes[1:]:
+        parts.append("Themes are clusters by text and citations, named by distinctive phrases.")
+    if outline.links:
+        parts.append("“Building on” and the like mean only that one paper cites another.")
+    return " ".join(parts)
 
 
 def _written(told: list[Sentence], model: str | None, checker: str | None) -> str:
     by_model = [one for one in told if one.basis == "model"]
-    by_code = "worded by code from the library's facts, and quote the papers verbatim."
+    by_code = (
+        "worded by code from the library's facts, and quote the papers verbatim but for their "
+        "reference numbers."
+    )
     if not by_model:
         return f"No language model wrote any of this. Its sentences were {by_code}"
     flagged = sum(bool(one.flag) for one in by_model)

@@ -13,7 +13,9 @@ class Brief:
     """Facts that lead into the section."""
     introduces: list[int] = field(default_factory=list)
     """The papers whose contribution this section must state. Each paper has one such section."""
-    with_uptake: bool = False
+    in_full: bool = False
+    closing: list[Sentence] = field(default_factory=list)
+    """Facts that follow on from the papers."""
     evidence: Prose = field(default_factory=list)
     """Counts and quotations that close the section."""
     task: str = ""

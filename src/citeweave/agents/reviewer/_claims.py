@@ -1,138 +1,120 @@
-"""The sentence of an abstract that says what the paper contributes or finds."""
+"""The words of an abstract that say what the paper contributes or finds."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
+from citeweave.agents.reviewer import _cues as cues
 from citeweave.core import sentences
 from citeweave.core.papers import Paper
-from citeweave.core.text import clean, search_words
+from citeweave.core.sentences import Span
+from citeweave.core.text import clean, main_title, search_words
 from citeweave.graph_store.text_index import stems
 
-_MOST_WORDS = 70
-_COMFORTABLE_WORDS = 40
-_WORDS_WITH_CONTEXT = 50
+_LONGEST_ABSTRACT = 6000
 _LEAST_WORDS = 6
-
-_OFFERING = {
-    verb: verb + ("d" if verb.endswith("e") else "ed")
-    for verb in "present propose introduce describe develop contribute derive design create".split()  # noqa: SIM905
-}
-_FINDING = {
-    "show": "showed",
-    "find": "found",
-    "demonstrate": "reported",
-    "report": "reported",
-    "reveal": "reported",
-    "observe": "observed",
-    "discover": "found",
-    "conclude": "concluded",
-    "argue": "argued",
-    "identify": "identified",
-}
-_STUDYING = {
-    verb: verb + ("d" if verb.endswith("e") else "ed")
-    for verb in """explore investigate examine evaluate compare extend analyze analyse survey review
-    provide offer discuss conduct characterize""".split()  # noqa: SIM905
-}
-_PAST = _OFFERING | _FINDING | _STUDYING
-
-
-def _forms(verbs: dict[str, str]) -> dict[str, str]:
-    return {form: past for verb, past in verbs.items() for form in (verb, f"{verb}s", past)}
-
-
-_PAST_OF = _forms(_PAST)
-_PAPER = r"(?:this|the present|our) (?:paper|article|work|study|research|note|report)"
-_AUTHORS = rf"\b(?:we|i|the authors?|{_PAPER})(?: (?:have|here|now|therefore|thus|first|\w+ly))*"
-_RESULTS = r"\b(?:our|these|the) (?:\w+ )?(?:results|findings|data|analys[ie]s|experiments)"
-_CUES = [
-    (re.compile(pattern, re.IGNORECASE), weight)
-    for pattern, weight in [
-        (rf"{_AUTHORS} (?:{'|'.join(_forms(_OFFERING))})\b", 4),
-        (rf"{_AUTHORS} (?:{'|'.join(_forms(_FINDING))})\b", 4),
-        (rf"{_AUTHORS} (?:{'|'.join(_forms(_STUDYING))})\b", 2),
-        (rf"{_RESULTS} (?:show|suggest|indicate|reveal|demonstrate|provide|identif|establish)", 3),
-        (r"\b(?:is|are) (?:presented|proposed|introduced|described)\b", 3),
-        (rf"^(?:here|in {_PAPER})\b", 1),
-        (r"\b(?:a|an) (?:new|novel)\b|\bcontributions?\b", 0.5),
-        (r"\d ?(?:%|-?fold|times)|\b(?:twice|doubled?|halve[sd]|tripled)\b", 1.5),
-        (r"\b(?:we|our)\b", 0.5),
-        (r"^(?:however|but|yet|unfortunately|although|despite|while)\b", -1),
-        (r"\b(?:also|further|furthermore|moreover|finally|additionally|in addition|then)\b", -2),
-        (
-            r"\b(?:remains?|is|are) (?:\w+ )?(?:unclear|unknown|elusive|challenging|difficult"
-            r"|important|essential|crucial|poorly understood)|little is known|\bhas become\b",
-            -3,
-        ),
-        (r"(?:demonstrate|show|illustrate|evaluate) (?:the|its|our|this) (?:\w+ness|utility)", -3),
-        (r"\b(?:our|this|the proposed) (?:approach|method|technique|system|tool|algorithm)", -1.5),
-        (r"case stud|future (?:work|research)|implications", -1),
-        (r"https?:|www\.|©|copyright|\bdoi\b|available (?:at|online)|\?$", -8),
-    ]
-]
-_POINTS_BACK = re.compile(
-    rf"(?!{_PAPER})(?:this|these|those|it|its|they|their|such|both|however|but|yet)\b", re.I
-)
-# Only openings that can go without changing what is claimed.
-_OPENING = re.compile(
-    rf"(?:(?:here|in {_PAPER}|therefore|thus|hence"
-    r"|to (?:this end|(?:address|overcome|fill|bridge|tackle|solve) th(?:is|ese)(?: \w+)?)),? ){0,2}"
-    rf"{_AUTHORS} (?P<verb>{'|'.join(_PAST_OF)})(?: here)?(?P<that> that)? (?P<rest>.+)",
-    re.IGNORECASE,
-)
-_SECOND_VERB = re.compile(rf"(?:,| and| but) (?:we|then|{'|'.join(_PAST_OF)}|apply|use)\b")
-_LABEL = re.compile(r"(?:abstract|background|methods?|results?|conclusions?|findings)[:.] ", re.I)
+_COMFORTABLE_WORDS = 40
+_MOST_WORDS = 70
+_MOST_WORDS_IN_TWO_SENTENCES = 58
+_WORDS_THAT_SAY_ENOUGH = 10
+_WEIGHT_OF_THE_TITLE = 3
+_LEAST_SCORE = -3.5
+_COST_OF_AN_ACRONYM = 1.5
+_DEFINED = re.compile(r"\(([A-Z]{2,6})s?\)")
+_RUN_ON = re.compile(r"(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ )")
 
 
 class Claim(NamedTuple):
     words: str
-    """Exactly as in the abstract."""
+    """One or two sentences, exactly as in the abstract."""
     verb: str = ""
-    """When the sentence can be retold as "X presented “rest”": its verb, in the past tense."""
+    """When they can be retold as "X presented “rest”": the verb, in the past tense."""
     rest: str = ""
 
 
 def claim_of(paper: Paper) -> Claim | None:
     """None when the abstract has no sentence worth quoting."""
     text = clean(paper.abstract)
-    spans = [
-        (label.end() if (label := _LABEL.match(text, start, end)) else start, end)
-        for start, end in sentences.split(text)
+    spans = _sentences(text)
+    said = [text[slice(*span)] for span in spans]
+    title = stems_of(paper.title)
+    acronyms = [short for short in _DEFINED.findall(text) if short not in paper.title]
+    # An abstract opens with its motive, and what follows its main claim is detail.
+    scores = [
+        _score(sentence, title, acronyms) - (at / len(said) if at else 0.75)
+        for at, sentence in enumerate(said)
     ]
-    title = set(stems(search_words(paper.title)))
-    scores = [_score(text[slice(*span)], at, len(spans), title) for at, span in enumerate(spans)]
-    if not scores or max(scores) < -1:
+    if not scores or max(scores) < _LEAST_SCORE:
         return None
-    best = scores.index(max(scores))
-    start, end = spans[best]
-    if found := _retold(text[start:end]):
-        return found
-    if best and _needs_context(text[start:end], text[spans[best - 1][0] : end]):
-        start = spans[best - 1][0]
-    return Claim(text[start:end])
+    first = last = scores.index(max(scores))
+    if first and _needs_previous(said[first], said[first - 1], paper.title):
+        first -= 1
+    elif said[last + 1 :] and _needs_next(said[last], said[last + 1]):
+        last += 1
+    return _retold(said[first], text[spans[first][0] : spans[last][1]])
 
 
-def _score(sentence: str, position: int, count: int, title: set[str]) -> float:
+def _sentences(text: str) -> list[Span]:
+    spans = []
+    for start, end in sentences.split(text[: _LONGEST_ABSTRACT + 1]):
+        cuts = [start, *(gap.start() for gap in _RUN_ON.finditer(text, start, end)), end]
+        for opening, closing in pairwise(cuts):
+            label = cues.LABEL.match(text, opening, closing)
+            spans.append((label.end() if label else opening, closing))
+    return [span for span in spans if span[1] <= _LONGEST_ABSTRACT]
+
+
+def stems_of(text: str) -> set[str]:
+    return set(stems(search_words(text)))
+
+
+def _score(sentence: str, title: set[str], acronyms: list[str]) -> float:
     length = len(sentence.split())
     if not _LEAST_WORDS <= length <= _MOST_WORDS:
-        return -10
-    score = sum(weight for cue, weight in _CUES if cue.search(sentence))
-    score += 3 * len(title.intersection(stems(search_words(sentence)))) / max(len(title), 1)
-    score -= max(length - _COMFORTABLE_WORDS, 0) / 15 + bool(_POINTS_BACK.match(sentence))
-    # An abstract opens with its motive, and what follows its main claim is detail.
-    return score - (0.75 if position == 0 else position / count / 2)
+        return float("-inf")
+    return (
+        next((weight for kind, weight in cues.KINDS if kind.search(sentence)), 0)
+        + sum(weight for sign, weight in cues.SIGNS if sign.search(sentence))
+        + _WEIGHT_OF_THE_TITLE * len(title & stems_of(sentence)) / max(len(title), 1)
+        - max(length - _COMFORTABLE_WORDS, 0) / 15
+        - bool(cues.POINTS_BACK.match(sentence))
+        - _COST_OF_AN_ACRONYM * any(a in sentence and f"({a}" not in sentence for a in acronyms)
+    )
 
 
-def _retold(sentence: str) -> Claim | None:
-    found = _OPENING.fullmatch(sentence)
-    if not found or _SECOND_VERB.search(found["rest"]) or found["rest"].startswith(("and ", "or ")):
-        return None
-    return Claim(sentence, _PAST_OF[found["verb"].lower()] + (found["that"] or ""), found["rest"])
+def _fit_together(first: str, second: str) -> bool:
+    return len(f"{first} {second}".split()) <= _MOST_WORDS_IN_TWO_SENTENCES
 
 
-def _needs_context(sentence: str, with_previous: str) -> bool:
+def _needs_previous(sentence: str, previous: str, title: str) -> bool:
     """A bare result means little without the sentence that says what was done."""
-    length = len(with_previous.split())
-    if _POINTS_BACK.match(sentence):
-        return length <= _MOST_WORDS
-    return with_previous.startswith("We ") and length <= _WORDS_WITH_CONTEXT
+    if not _fit_together(previous, sentence) or any(k.search(sentence) for k, _ in cues.KINDS):
+        return False
+    introduces_name = main_title(title) != title and main_title(title) in previous
+    is_setting = introduces_name or cues.SAYS_WHAT_WAS_DONE.search(previous)
+    return bool(
+        cues.POINTS_BACK.match(sentence) or (is_setting and not cues.MOTIVE.search(previous))
+    )
+
+
+def _needs_next(sentence: str, following: str) -> bool:
+    """So does "We present a new method", or "We compared them", without the one after."""
+    if not _fit_together(sentence, following) or cues.ASIDE.search(following):
+        return False
+    if cues.FINDS.search(sentence) or cues.MOTIVE.search(following):
+        return False
+    retold = cues.RETOLD.fullmatch(sentence)
+    core = retold["rest"] if retold else sentence
+    is_slight = len(search_words(core)) < _WORDS_THAT_SAY_ENOUGH or cues.VAGUE.search(core)
+    is_method = sentence.startswith("We ") or cues.STUDIES.search(sentence)
+    return bool(is_slight or (is_method and not cues.OFFERS.search(sentence)))
+
+
+def _retold(sentence: str, words: str) -> Claim:
+    found = cues.RETOLD.fullmatch(sentence)
+    if not found or cues.SECOND_VERB.search(found["rest"]):
+        return Claim(words)
+    verb = (
+        cues.PAST[found["verb"].lower()] + (found["that"] or "") if found["verb"] else "found that"
+    )
+    return Claim(words, verb, words[found.start("rest") :])

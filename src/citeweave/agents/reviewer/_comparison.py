@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from citeweave.agents.reviewer._claims import claim_of
+from citeweave.agents.reviewer._wording import without_numbers
 from citeweave.core.reviews import Comparison, Row
 from citeweave.retrieval.survey import Outline
 
@@ -17,7 +18,7 @@ def comparison(outline: Outline) -> Comparison:
     wanted = [
         *(outline.most_cited(theme.papers)[0] for theme in outline.themes),
         *outline.recent[-1:],
-        *(number for number in ranked if outline.tallies[number - 1].contrasting > 1),
+        *(number for number in ranked if outline.tally(number).contrasting > 1),
         *(number for number, _ in outline.turning_points),
         *outline.foundations,
         *ranked,
@@ -38,7 +39,7 @@ def _own_words(outline: Outline, number: int) -> str:
     paper = outline.paper(number)
     if (claim := claim_of(paper)) is None:
         return f"Title only: “{paper.title}”" if paper.title else ""
-    words = claim.words.split()
+    words = without_numbers(claim.words).split()
     return f"“{' '.join(words[:_WORDS_SHOWN])}{' …' * (len(words) > _WORDS_SHOWN)}”"
 
 
@@ -48,7 +49,7 @@ def _disruption(outline: Outline, number: int) -> str:
 
 
 def _stances(outline: Outline, number: int) -> str:
-    tally = outline.tallies[number - 1]
+    tally = outline.tally(number)
     return f"{tally.supporting} / {tally.contrasting}" if tally.judged else ""
 
 

@@ -1,36 +1,43 @@
 """The section on disputes, in the disputing papers' own sentences."""
 
 from citeweave.agents.reviewer._brief import Brief
-from citeweave.agents.reviewer._wording import Parts, all_named, named, quoted, sentence, spelt
+from citeweave.agents.reviewer._wording import (
+    all_named,
+    citing_words,
+    named,
+    sentence,
+    spelt,
+    titled,
+)
 from citeweave.core.prose import Sentence
+from citeweave.core.text import counted
 from citeweave.retrieval.survey import Opinion, Outline
 
-_HEADING = "Disputes"
 _DEBATES_TOLD = 5
 _QUOTED_AGAINST = 2
 
 
 def disputes(outline: Outline) -> Brief:
-    debated = [number for number in outline.numbers if _holding(outline, number, "contrasting")]
-    debated.sort(key=lambda number: -outline.tallies[number - 1].contrasting)
+    against = {number: outline.said_of(number, "contrasting") for number in outline.numbers}
+    debated = [number for number in outline.numbers if against[number]]
+    debated.sort(key=lambda n: -sum(one.quotation.confidence or 0 for one in against[n]))
     told, untold = sorted(debated[:_DEBATES_TOLD]), sorted(debated[_DEBATES_TOLD:])
-    evidence = [_debate(outline, number) for number in told]
-    outside = [
-        n for n in outline.numbers if outline.tallies[n - 1].contrasting and n not in debated
-    ]
-    last = []
-    if untold:
-        last.append(sentence("Papers here also differ from ", all_named(outline, untold), "."))
-    if outside:
-        opening = "Papers in the library but outside this review differ from "
-        last.append(sentence(opening, all_named(outline, outside), "."))
-    critics = [o.citing for n in told for o in _holding(outline, n, "contrasting")[:1]]
+    outside = [n for n in outline.numbers if outline.tally(n).contrasting and not against[n]]
+    quoted: set[str] = set()
+    # A sentence that disputes one paper while backing another is shown as the dispute.
+    reserved = {one.quotation.text for number in told for one in against[number]}
+    evidence = [_debate(outline, number, quoted, reserved) for number in told]
+    rest = {
+        "Papers here also dispute ": untold,
+        "Papers in the library but outside this review dispute ": outside,
+    }
+    evidence.append([sentence(who, all_named(outline, ns), ".") for who, ns in rest.items() if ns])
     return Brief(
-        _HEADING,
+        "Disputes",
         opening=_basis(outline, any_found=bool(debated or outside)),
-        evidence=[*evidence, last] if last else evidence,
+        evidence=evidence,
         task="In one paragraph, say what these papers disagree about, and what each side found.",
-        sources=list(dict.fromkeys(n for pair in zip(told, critics, strict=True) for n in pair)),
+        sources=list(dict.fromkeys(n for one in told for n in (one, against[one][0].citing))),
     )
 
 
@@ -45,42 +52,41 @@ def _basis(outline: Outline, *, any_found: bool) -> list[Sentence]:
             sentence("Import the citing papers' PDFs or XML to find out."),
         ]
     total = max(sum(paper.citations for paper in outline.papers), judged)
-    known = "all" if judged == total else f"{judged:,} of the"
-    basis = f"The library has the citing sentences for {known} {total:,} citations of these papers"
+    known = "each" if judged == total else f"{judged:,}"
+    basis = (
+        f"These papers have {counted(total, 'citation')} in the library, which holds the citing "
+        f"sentence for {known}"
+    )
     if not any_found:
-        return [sentence(basis, ", and none of them was judged to be a dispute.")]
-    return [
-        sentence(basis, "."),
-        sentence("A classifier picked those below, so read its evidence."),
-    ]
+        return [sentence(basis, ". None was judged to be a dispute, though some may be missed.")]
+    return [sentence(basis, ". A classifier judged them, and it makes mistakes both ways.")]
 
 
-def _holding(outline: Outline, cited: int, stance: str) -> list[Opinion]:
-    return [o for o in outline.opinions if o.cited == cited and o.quotation.stance == stance]
-
-
-def _debate(outline: Outline, number: int) -> list[Sentence]:
-    paper, tally = outline.paper(number), outline.tallies[number - 1]
+def _debate(outline: Outline, number: int, quoted: set[str], reserved: set[str]) -> list[Sentence]:
+    tally = outline.tally(number)
     support = f" and supported by {spelt(tally.supporting)}" * bool(tally.supporting)
-    told = [
-        sentence(
-            f"“{paper.title or paper.id}” by ",
-            named(outline, number, dated=True),
-            f" is disputed by {spelt(tally.contrasting, 'paper')}{support}.",
-        )
-    ]
-    against = _holding(outline, number, "contrasting")
-    for at, opinion in enumerate(sorted(against[:_QUOTED_AGAINST], key=lambda o: o.citing)):
-        who = named(outline, opinion.citing, dated=True, first=True)
-        told.append(_quoting(opinion, [*who, " added: " if at else " wrote: "]))
+    count = f" is disputed by {spelt(tally.contrasting, 'paper')}{support}."
+    told = [sentence(titled(outline, number), count)]
+    against = outline.said_of(number, "contrasting")
+    for opinion in sorted(against[:_QUOTED_AGAINST], key=lambda one: one.citing):
+        if opinion.quotation.text in quoted:
+            told.append(sentence("See the sentence of ", named(outline, opinion.citing), " above."))
+        else:
+            told.append(_quoting(outline, opinion, ""))
+        quoted.add(opinion.quotation.text)
     if others := sorted(opinion.citing for opinion in against[_QUOTED_AGAINST:]):
         told.append(sentence("See also ", all_named(outline, others), "."))
-    for opinion in _holding(outline, number, "supporting")[:1]:
-        who = named(outline, opinion.citing, dated=True)
-        told.append(_quoting(opinion, ["In its favour, ", *who, " wrote: "]))
+    for opinion in outline.said_of(number, "supporting"):
+        if opinion.quotation.text not in quoted | reserved:
+            quoted.add(opinion.quotation.text)
+            return [*told, _quoting(outline, opinion, "In its favour, ")]
     return told
 
 
-def _quoting(opinion: Opinion, opening: Parts) -> Sentence:
-    words = opinion.quotation.text
-    return sentence(opening, quoted(words), quoting=[words])
+def _quoting(outline: Outline, opinion: Opinion, opening: str) -> Sentence:
+    found = opinion.quotation
+    basis = "as you marked it" if found.corrected else f"confidence {found.confidence:.2f}"
+    who = named(outline, opinion.citing, dated=True)
+    return sentence(
+        opening, who, f" wrote ({basis}): ", citing_words(opinion), quoting=[found.text]
+    )

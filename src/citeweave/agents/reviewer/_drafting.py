@@ -24,7 +24,7 @@ _LINKS_TOLD = 3
 
 
 def draft_without_model(outline: Outline, brief: Brief) -> Section:
-    return _section(brief, narrate(outline, brief.introduces, with_uptake=brief.with_uptake))
+    return _section(brief, narrate(outline, brief.introduces, in_full=brief.in_full))
 
 
 def draft_with_model(
@@ -55,12 +55,16 @@ def draft_with_model(
     prose = in_review(written.paragraphs)
     covered = {n for paragraph in prose for told in paragraph if not told.flag for n in told.cited}
     left_out = [number for number in brief.introduces if number not in covered]
-    return _section(brief, prose + narrate(outline, left_out)), written.warnings
+    return _section(
+        brief, prose + narrate(outline, left_out, in_full=brief.in_full)
+    ), written.warnings
 
 
 def _section(brief: Brief, body: Prose) -> Section:
-    first, *rest = body or [[]]
-    paragraphs = [brief.opening + first, *rest, *brief.evidence]
+    paragraphs = [list(paragraph) for paragraph in body] or [[]]
+    paragraphs[0][:0] = brief.opening
+    paragraphs[-1] += brief.closing
+    paragraphs += brief.evidence
     return Section(
         heading=brief.heading, level=brief.level, paragraphs=list(filter(None, paragraphs))
     )

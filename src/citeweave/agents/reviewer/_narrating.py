@@ -1,104 +1,155 @@
 """Papers introduced one after another in their own words, joined by their citations."""
 
 from collections.abc import Sequence
+from itertools import cycle, groupby, pairwise
 from math import ceil
 
-from citeweave.agents.reviewer._claims import claim_of
+from citeweave.agents.reviewer._claims import Claim, claim_of, stems_of
 from citeweave.agents.reviewer._wording import (
     Parts,
     all_named,
+    citing_words,
+    listed,
     named,
     quoted,
     sentence,
     spelt,
+    titled,
 )
 from citeweave.core.prose import Prose, Sentence
-from citeweave.retrieval.survey import Outline
+from citeweave.retrieval.survey import Opinion, Outline
 
 _PAPERS_IN_A_PARAGRAPH = 4
-_BUILDING = ("Building on ", "Drawing on ", "Citing ")
-_SAYING = ("wrote: ", "reported: ", "summed up the work: ")
+_WORDS_IN_A_DESCRIPTION = 45
+_WORDS_SHARED_WITH_THE_TITLE = 2
 
 
-def narrate(outline: Outline, numbers: Sequence[int], *, with_uptake: bool = False) -> Prose:
-    """Paragraphs of even length. `with_uptake` says how many of the others cite each paper."""
-    if not numbers:
-        return []
-    size = ceil(len(numbers) / ceil(len(numbers) / _PAPERS_IN_A_PARAGRAPH))
-    paragraphs: Prose = []
-    was_linked = False
-    for at, number in enumerate(numbers):
-        if at % size == 0:
-            paragraphs.append([])
-        before = numbers[:at]
-        link = _link(outline, number, before, insist=not was_linked)
-        was_linked = bool(link)
-        opening = link or _time(outline, number, before[-1] if at % size else None, at)
-        subject = named(outline, number, dated=bool(link) or not opening, first=not opening)
-        told = paragraphs[-1]
-        told.append(_introduction(outline, number, [*opening, *subject], at))
-        told += _standing(outline, number, at) if with_uptake else []
-        told += _objections(outline, number)
-    return paragraphs
+def narrate(outline: Outline, numbers: Sequence[int], *, in_full: bool = False) -> Prose:
+    """Paragraphs of even length. `in_full` adds each title, and how many of the others cite it."""
+    count = ceil(len(numbers) / (_PAPERS_IN_A_PARAGRAPH - in_full))
+    breaks = [len(numbers) * at // count for at in range(count + 1)] if count else []
+    narrator = _Narrator(outline, in_full)
+    return [narrator.paragraph(numbers[start:end]) for start, end in pairwise(breaks)]
 
 
-def _link(outline: Outline, number: int, before: Sequence[int], *, insist: bool) -> Parts:
-    """An opening that names what the paper cites among those just told."""
-    stances = {o.cited: o.quotation.stance for o in outline.opinions if o.citing == number}
-    cited = [n for n in before if n in outline.references(number)]
-    for stance, opening in (("contrasting", "Differing from "), ("supporting", "In line with ")):
-        if held := [n for n in cited if stances.get(n) == stance]:
-            return [opening, *named(outline, held[-1]), ", "]
-    cited = [n for n in cited if not outline.paper(n).retracted]
-    if not cited or not insist:
-        return []
-    opening = _BUILDING[len(before) % len(_BUILDING)]
-    if cited[-1] == before[-1] and _share_an_author(outline, number, cited[-1]):
-        return ["Following up ", *named(outline, cited[-1]), ", "]
-    return [opening, *all_named(outline, cited[-1:]), ", "]
+class _Narrator:
+    """Remembers what a section has said, so that it can refer back and not repeat itself."""
 
+    def __init__(self, outline: Outline, in_full: bool) -> None:
+        self._outline = outline
+        self._in_full = in_full
+        self._told: list[int] = []
+        self._previous: int | None = None
+        """The paper that the last sentence was about."""
+        self._last_opening = ""
+        self._quoted: set[str] = set()
+        self._building = cycle(["Building on", "Drawing on", "Citing"])
+        self._saying = cycle(["wrote", "reported"])
 
-def _share_an_author(outline: Outline, first: int, second: int) -> bool:
-    return not set(outline.paper(first).authors).isdisjoint(outline.paper(second).authors)
+    def paragraph(self, numbers: Sequence[int]) -> list[Sentence]:
+        self._previous = None
+        told: list[Sentence] = []
+        for is_bare, group in groupby(numbers, self._is_bare):
+            run = list(group)
+            if is_bare:
+                told.append(self._listed(run))
+                self._told += run
+                self._previous = None
+            else:
+                told += [one for number in run for one in self._introduced(number)]
+        return told
 
+    def _is_bare(self, number: int) -> bool:
+        return not (claim_of(self._outline.paper(number)) or self._description(number))
 
-def _time(outline: Outline, number: int, previous: int | None, turn: int) -> Parts:
-    year = outline.paper(number).year
-    earlier = outline.paper(previous).year if previous else None
-    if not year or (earlier and turn % 3 == 2):
-        return []
-    if not earlier or not 0 <= year - earlier <= 1:
-        return [f"In {year}, "]
-    return [f"Also in {year}, " if year == earlier else "A year later, "]
+    def _description(self, number: int) -> Opinion | None:
+        """What another of the papers cites it for, in a sentence that is mostly about it."""
+        title = stems_of(self._outline.paper(number).title)
+        fitting = (
+            opinion
+            for opinion in self._outline.opinions
+            if opinion.cited == number
+            and opinion.is_specific
+            and opinion.quotation.stance != "contrasting"
+            and opinion.quotation.text not in self._quoted
+            and len(opinion.quotation.text.split()) <= _WORDS_IN_A_DESCRIPTION
+            and len(title & stems_of(opinion.quotation.text)) >= _WORDS_SHARED_WITH_THE_TITLE
+            and not self._outline.paper(opinion.citing).retracted
+        )
+        return min(fitting, key=lambda one: one.quotation.stance is not None, default=None)
 
+    def _listed(self, numbers: list[int]) -> Sentence:
+        works = [[*titled(self._outline, n), self._standing(n, " ({})")] for n in numbers]
+        verb = "have" if numbers[1:] else "has"
+        return sentence(listed(works), f" {verb} no abstract to quote.")
 
-def _introduction(outline: Outline, number: int, subject: Parts, turn: int) -> Sentence:
-    paper = outline.paper(number)
-    if (claim := claim_of(paper)) is None:
-        return sentence(subject, " published ", quoted(paper.title or paper.id))
-    if claim.verb:
-        return sentence(subject, f" {claim.verb} ", quoted(claim.rest), quoting=[claim.words])
-    return sentence(subject, f" {_SAYING[turn % 2]}", quoted(claim.words), quoting=[claim.words])
+    def _introduced(self, number: int) -> list[Sentence]:
+        outline = self._outline
+        if claim := claim_of(outline.paper(number)):
+            told = [self._in_its_words(number, claim)]
+            self._previous = number
+        elif opinion := self._description(number):
+            self._quoted.add(opinion.quotation.text)
+            work = [*titled(outline, number), self._standing(number, " ({})")]
+            opening = ["Citing ", *work, ", ", *named(outline, opinion.citing), " wrote: "]
+            told = [sentence(opening, citing_words(opinion), quoting=[opinion.quotation.text])]
+            self._previous = None
+        else:
+            told = [self._listed([number])]
+        self._told.append(number)
+        if critics := sorted(one.citing for one in outline.said_of(number, "contrasting")):
+            told.append(sentence("It was disputed by ", all_named(outline, critics), "."))
+            self._previous = None
+        return told
 
+    def _in_its_words(self, number: int, claim: Claim) -> Sentence:
+        outline = self._outline
+        if self._in_full:
+            title = outline.paper(number).title
+            opening: Parts = [f"In “{title}”", self._standing(number, ", {}"), ", "]
+            subject = [*opening, *named(outline, number, dated=True)]
+        elif link := self._link(number):
+            subject = [*link, ", ", *named(outline, number, dated=True)]
+        else:
+            time = self._time(number)
+            subject = [time, *named(outline, number, dated=not time)]
+        said = f" {claim.verb} " if claim.verb else f" {next(self._saying)}: "
+        return sentence(subject, said, quoted(claim.rest or claim.words), quoting=[claim.words])
 
-def _standing(outline: Outline, number: int, turn: int) -> list[Sentence]:
-    here, everywhere = len(outline.citers(number)), outline.paper(number).citations
-    wordings = [
-        f"It is cited by {spelt(here)} of the papers here",
-        f"{spelt(here).capitalize()} of them cite it" if turn == 1 else "",
-        f"Its citers number {spelt(here)} here",
-    ]
-    wording = wordings[turn % 3] or wordings[0]
-    wider = f", and {everywhere:,} in the whole library" * (everywhere > here)
-    return [sentence(wording, wider, ".")]
+    def _standing(self, number: int, frame: str) -> str:
+        if not self._in_full:
+            return ""
+        whom = "" if self._told else " of the papers here"
+        return frame.format(f"cited by {spelt(len(self._outline.citers(number)))}{whom}")
 
+    def _link(self, number: int) -> Parts:
+        """An opening that names the latest of the papers already told that this one cites."""
+        outline = self._outline
+        stances = {o.cited: o.quotation.stance for o in outline.opinions if o.citing == number}
+        cited = [
+            other
+            for other in self._told
+            if other in outline.references(number)
+            and stances.get(other) != "contrasting"
+            and not outline.paper(other).retracted
+        ]
+        if not cited:
+            return []
+        earlier = cited[-1]
+        if earlier != self._previous and self._last_opening == "link":
+            return []
+        self._last_opening = "link"
+        is_own = not set(outline.paper(number).authors).isdisjoint(outline.paper(earlier).authors)
+        verb = "Following up" if is_own and earlier == self._previous else next(self._building)
+        return [f"{verb} ", *(["this"] if earlier == self._previous else named(outline, earlier))]
 
-def _objections(outline: Outline, number: int) -> list[Sentence]:
-    critics = sorted(
-        o.citing
-        for o in outline.opinions
-        if o.cited == number and o.quotation.stance == "contrasting"
-    )
-    if not critics:
-        return []
-    return [sentence("This was disputed by ", all_named(outline, critics), "; see Disputes.")]
+    def _time(self, number: int) -> str:
+        year = self._outline.paper(number).year
+        earlier = self._outline.paper(self._previous).year if self._previous else None
+        gaps = {0: "The same year, ", 1: "A year later, "}
+        opening = f"In {year}, " if year else ""
+        if year and earlier:
+            opening = gaps.get(year - earlier, opening)
+        is_repeat = opening[:3] == self._last_opening
+        self._last_opening = "" if is_repeat else opening[:3]
+        return "" if is_repeat else opening

@@ -1,6 +1,6 @@
 """The sections of a review, in order."""
 
-from itertools import pairwise
+from dataclasses import replace
 
 from citeweave.agents.reviewer._brief import Brief
 from citeweave.agents.reviewer._disputes import disputes
@@ -9,29 +9,32 @@ from citeweave.agents.reviewer._wording import (
     Parts,
     all_named,
     listed,
-    named,
     period,
-    quoted,
     sentence,
     spelt,
+    titled,
 )
 from citeweave.core.prose import Sentence
 from citeweave.retrieval.survey import Outline, Theme
 
 _DEVELOPMENT = "How the line developed"
+_THEME_OPENINGS = ("This theme has {}", "This strand gathers {}", "The group holds {}")
 _PAPERS_FOR_A_CHAIN = 3
+_PAPERS_FOR_A_HISTORY = 6
 
 
 def plan(outline: Outline) -> list[Brief]:
     if not outline.papers:
         return []
+    if len(outline.papers) < _PAPERS_FOR_A_HISTORY:
+        return [_overview(outline), _whole(outline), disputes(outline)]
     return [
         _overview(outline),
         _foundations(outline),
         *_development(outline),
         turning_points(outline),
         disputes(outline),
-        *_recent(outline),
+        _recent(outline),
     ]
 
 
@@ -40,21 +43,17 @@ def _overview(outline: Outline) -> Brief:
     scope = f"This review covers {spelt(count, 'paper')}{period(outline, outline.numbers)}"
     told = [sentence(scope, f", joined by {spelt(links, 'citation')}" * bool(links), ".")]
     if outline.themes[1:]:
-        themes: list[Parts] = [[f"“{t.label}” ({len(t.papers)})"] for t in outline.themes]
+        themes: list[Parts] = [[f"“{theme.label}”"] for theme in outline.themes]
         told.append(
             sentence(f"They fall into {spelt(len(themes), 'theme')}: ", listed(themes), ".")
         )
-    if links:
-        leader = outline.most_cited(list(outline.numbers))[0]
-        paper = outline.paper(leader)
-        told.append(
-            sentence(
-                f"None is cited by more of the others ({len(outline.citers(leader))}) than ",
-                named(outline, leader, dated=True),
-                ", ",
-                quoted(paper.title or paper.id),
-            )
-        )
+    leader = outline.most_cited(list(outline.numbers))[0]
+    if (citers := len(outline.citers(leader))) > 1:
+        most = f"The one that the others cite most ({citers} of them) is "
+        told.append(sentence(most, titled(outline, leader), "."))
+    debated = max(outline.numbers, key=lambda number: outline.tally(number).contrasting)
+    if outline.tally(debated).contrasting > 1:
+        told.append(sentence("The most disputed is ", titled(outline, debated), "."))
     if retracted := [n for n in outline.numbers if outline.paper(n).retracted]:
         told.append(sentence("Do not rely on ", all_named(outline, retracted), "."))
     leaders = [outline.most_cited(theme.papers)[:2] for theme in outline.themes]
@@ -62,8 +61,17 @@ def _overview(outline: Outline) -> Brief:
         "Overview",
         opening=told,
         task="In one paragraph, tell a newcomer what this research is about and has achieved.",
-        sources=[n for rank in (0, 1) for pair in leaders for n in pair[rank : rank + 1]],
+        sources=[n for rank in (0, 1) for pair in leaders for n in pair[rank : rank + 1]]
+        if outline.themes[1:]
+        else [],
     )
+
+
+def _whole(outline: Outline) -> Brief:
+    """Too few papers for a history."""
+    numbers = list(outline.numbers)
+    task = "Say what each of these papers contributes, oldest first."
+    return Brief("The papers", introduces=numbers, task=task, sources=numbers)
 
 
 def _foundations(outline: Outline) -> Brief:
@@ -89,95 +97,76 @@ def _foundations(outline: Outline) -> Brief:
         "Foundations",
         opening=[opening],
         introduces=found,
-        with_uptake=True,
+        in_full=True,
         task="Describe the foundations: what each of these early papers established, oldest first.",
         sources=outline.most_cited(found),
     )
 
 
 def _development(outline: Outline) -> list[Brief]:
-    elsewhere = {*outline.foundations, *outline.recent}
-    briefs = []
-    for theme in outline.themes:
-        own = [number for number in theme.papers if number not in elsewhere]
-        task = (
-            f"Tell how the work on “{theme.label}” developed: what each paper added, oldest first."
-        )
-        briefs.append(
-            Brief(
-                theme.label,
-                level=2,
-                opening=_theme_opening(outline, theme),
-                introduces=own,
-                task=task,
-                sources=outline.most_cited(own),
-            )
-        )
-    if briefs[1:]:
-        return [Brief(_DEVELOPMENT, opening=_chain(outline)), *briefs]
-    (only,) = briefs
-    whole = Brief(
-        _DEVELOPMENT, 1, _chain(outline), only.introduces, task=only.task, sources=only.sources
-    )
+    themes = [_theme(outline, theme, at) for at, theme in enumerate(outline.themes)]
+    whole = Brief(_DEVELOPMENT, opening=_chain(outline))
+    if themes[1:]:
+        return [whole, *themes]
+    whole = replace(themes[0], heading=_DEVELOPMENT, level=1, opening=whole.opening, closing=[])
     return [whole] if whole.opening or whole.introduces else []
 
 
 def _chain(outline: Outline) -> list[Sentence]:
-    path = outline.main_path
-    if len(path) < _PAPERS_FOR_A_CHAIN:
+    if len(outline.main_path) < _PAPERS_FOR_A_CHAIN:
         return []
-    first, *between, last = path
+    first, *between, last = outline.main_path
     told = [
         sentence(
             "The main chain of citations, in which each paper cites the one before, runs from ",
-            named(outline, first, dated=True),
+            titled(outline, first),
             " through ",
             all_named(outline, between, dated=True),
             " to ",
-            named(outline, last, dated=True),
+            titled(outline, last),
             ".",
         )
     ]
-    themes = [outline.theme_of(number).label for number in path]
-    if outline.themes[1:] and all(a == b for a, b in pairwise(themes)):
-        told.append(sentence(f"It stays within the theme “{themes[0]}”."))
-    elif themes[0] != themes[-1]:
-        told.append(sentence(f"It begins in the theme “{themes[0]}” and ends in “{themes[-1]}”."))
+    origin, end = (outline.theme_of(number).label for number in (first, last))
+    if origin != end:
+        told.append(sentence(f"It begins in the theme “{origin}” and ends in “{end}”."))
     return told
 
 
-def _theme_opening(outline: Outline, theme: Theme) -> list[Sentence]:
+def _theme(outline: Outline, theme: Theme, turn: int) -> Brief:
     roots = [number for number in theme.papers if number in outline.foundations]
     latest = [number for number in theme.papers if number in outline.recent]
-    parts: Parts = [f"This theme has {spelt(len(theme.papers), 'paper')}"]
-    parts.append(period(outline, theme.papers))
+    own = [number for number in theme.papers if number not in roots + latest]
+    papers = spelt(len(theme.papers), "paper") + period(outline, theme.papers)
+    opening: Parts = [_THEME_OPENINGS[turn % len(_THEME_OPENINGS)].format(papers)]
     if roots:
-        noun = "foundations" if roots[1:] else "foundation"
-        parts += [f", among them the {noun} laid by ", *all_named(outline, roots)]
-    if latest:
-        verb = "come" if latest[1:] else "comes"
-        parts.append(
-            f"; the latest {spelt(len(latest)) + ' ' if latest[1:] else ''}{verb} under Recent work"
-        )
-    return [sentence(parts, ".")]
+        opening += [", including the early work of ", *all_named(outline, roots)]
+    closing = sentence("For its newest work, see ", all_named(outline, latest), " below.")
+    return Brief(
+        theme.label,
+        level=2,
+        opening=[sentence(opening, ".")],
+        introduces=own,
+        closing=[closing] if latest else [],
+        task=f"Tell how the work on “{theme.label}” developed: what each paper added, in order.",
+        sources=outline.most_cited(own),
+    )
 
 
-def _recent(outline: Outline) -> list[Brief]:
-    found = outline.recent
-    if not found:
-        return []
+def _recent(outline: Outline) -> Brief:
+    if not (found := outline.recent):
+        why = "The known dates of these papers are too close to set any apart as recent."
+        return Brief("Recent work", opening=[sentence(why)])
     parts: Parts = [f"The newest work here dates{period(outline, found)}"]
     leading = max(outline.themes, key=lambda theme: len(set(theme.papers) & set(found)))
     share = len(set(leading.papers) & set(found))
     if outline.themes[1:] and share > max(len(found) / 2, 1):
-        some = "all" if share == len(found) else f"{spelt(share)} of these"
-        parts.append(f", and {some} {spelt(len(found))} papers are in the theme “{leading.label}”")
-    return [
-        Brief(
-            "Recent work",
-            opening=[sentence(parts, ".")],
-            introduces=found,
-            task="Describe the most recent work: what each of these papers adds.",
-            sources=found[::-1],
-        )
-    ]
+        some = "all" if share == len(found) else "most"
+        parts.append(f", and {some} of it is in the theme “{leading.label}”")
+    return Brief(
+        "Recent work",
+        opening=[sentence(parts, ".")],
+        introduces=found,
+        task="Describe the most recent work: what each of these papers adds.",
+        sources=found[::-1],
+    )

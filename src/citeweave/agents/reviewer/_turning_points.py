@@ -1,7 +1,7 @@
 """The section on turning points, each with the counts that make it one."""
 
 from citeweave.agents.reviewer._brief import Brief
-from citeweave.agents.reviewer._wording import named, sentence, spelt
+from citeweave.agents.reviewer._wording import sentence, spelt, titled
 from citeweave.core.prose import Sentence
 from citeweave.retrieval.survey import Outline
 
@@ -29,11 +29,6 @@ def turning_points(outline: Outline) -> Brief:
     )
 
 
-def _titled(outline: Outline, number: int) -> list[str | int]:
-    paper = outline.paper(number)
-    return [f"“{paper.title or paper.id}” by ", *named(outline, number, dated=True)]
-
-
 def _disruption(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
     found = outline.paper(number).disruption
     assert found is not None
@@ -42,13 +37,15 @@ def _disruption(outline: Outline, number: int, is_first: bool) -> list[Sentence]
     score = f"(disruption {found.scinet:.2f}{rank})."
     if not is_first:
         return [
-            sentence("The same holds for ", _titled(outline, number), f", with {citers} {score}")
+            sentence(
+                "The same holds for ", titled(outline, number), f", at {citers} citers {score}"
+            )
         ]
     return [
         sentence(
             "Later work tends to cite ",
-            _titled(outline, number),
-            f" in place of what came before it: {citers} citers cite none of its references {score}",
+            titled(outline, number),
+            f" in place of its forerunners: {citers} citers cite none of its references {score}",
         )
     ]
 
@@ -61,7 +58,7 @@ def _novelty(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
     did = " brought together references that earlier work had seldom cited together"
     return [
         sentence(
-            _titled(outline, number),
+            titled(outline, number),
             did if is_first else " also made an unusual combination",
             f" (z = {paper.novelty.z:.1f}{rank}), and {spelt(len(outline.citers(number)))} of the "
             "papers here cite it.",
@@ -72,10 +69,10 @@ def _novelty(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
 def _uptake(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
     citing, later = outline.uptake(number)
     if not is_first:
-        return [sentence("So was ", _titled(outline, number), f", by {citing} of {later}.")]
+        return [sentence("So was ", titled(outline, number), f", by {citing} of {later}.")]
     return [
         sentence(
-            _titled(outline, number),
+            titled(outline, number),
             f" was widely taken up: it is cited by {citing} of the {later} later papers here whose "
             "references are known.",
         )

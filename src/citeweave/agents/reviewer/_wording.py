@@ -1,14 +1,16 @@
 """The pieces that computed sentences are made of."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from citeweave.core.papers import Paper
 from citeweave.core.prose import Sentence
-from citeweave.export.labels import byline
-from citeweave.retrieval.survey import Outline
+from citeweave.export.labels import byline, title_of
+from citeweave.retrieval.survey import Opinion, Outline
 
 Parts = list[str | int]
 
+_NUMBERED_CITATION = re.compile(r"\[[1-9]\d{0,2}(?:(?:\]?[,;–-] ?\[?|\] ?\[)\d{1,3})*\]")
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -20,6 +22,8 @@ def sentence(*pieces: str | int | Parts, quoting: Iterable[str] = ()) -> Sentenc
                 parts[-1] += part
             elif part:
                 parts.append(part)
+    if isinstance(parts[0], str):
+        parts[0] = parts[0][0].upper() + parts[0][1:]
     support = list(quoting)
     return Sentence(parts=parts, basis="quoted" if support else "computed", support=support)
 
@@ -28,11 +32,16 @@ def name(paper: Paper) -> str:
     return byline(paper) or "an unsigned work"
 
 
-def named(outline: Outline, number: int, *, dated: bool = False, first: bool = False) -> Parts:
-    """Such as "Roe et al. (2001) [3]". `first` is for the start of a sentence."""
+def named(outline: Outline, number: int, *, dated: bool = False) -> Parts:
+    """Such as "Roe et al. (2001) [3]"."""
     paper = outline.paper(number)
-    who = name(paper) if byline(paper) or not first else name(paper).capitalize()
-    return [f"{who} ({paper.year}) " if dated and paper.year else f"{who} ", number]
+    return [f"{name(paper)} ({paper.year}) " if dated and paper.year else f"{name(paper)} ", number]
+
+
+def titled(outline: Outline, number: int) -> Parts:
+    paper = outline.paper(number)
+    by = f" by {byline(paper)}" * bool(byline(paper)) + f" ({paper.year})" * bool(paper.year)
+    return [f"“{title_of(paper)}”{by} ", number]
 
 
 def listed(items: Sequence[Parts], last: str = " and ") -> Parts:
@@ -57,7 +66,26 @@ def spelt(count: int, noun: str = "") -> str:
 
 def quoted(words: str) -> str:
     """In quotation marks, and ending the sentence."""
-    return f"“{words}”" + "." * (not words.endswith((".", "?", "!")))
+    return f"“{without_numbers(words)}”" + "." * (not words.endswith((".", "?", "!")))
+
+
+def citing_words(opinion: Opinion) -> Parts:
+    """Its quotation, where the review's number for the cited paper replaces the author's."""
+    text, (start, end) = opinion.quotation.text, opinion.quotation.marker or (0, 0)
+    for found in _NUMBERED_CITATION.finditer(text):
+        if found.start() <= start < end <= found.end():
+            before, after = text[: found.start()], text[found.end() :]
+            return [f"“{without_numbers(before)}", opinion.cited, quoted(after).removeprefix("“")]
+    return [quoted(text)]
+
+
+def without_numbers(words: str) -> str:
+    """A paper's own "[3]" would be read as the review's third reference.
+
+    >>> without_numbers("As in [3], [4-6] and Roe (2001).")
+    'As in […] and Roe (2001).'
+    """
+    return _NUMBERED_CITATION.sub("[…]", words)
 
 
 def period(outline: Outline, numbers: Iterable[int]) -> str:
@@ -66,8 +94,3 @@ def period(outline: Outline, numbers: Iterable[int]) -> str:
     if not years:
         return ""
     return f" from {years[0]}" + f" to {years[-1]}" * (len(years) > 1)
-
-
-def plain(told: Sentence) -> str:
-    """Without its citations, for a model to read and a checker to check against."""
-    return "".join(part for part in told.parts if isinstance(part, str)).replace("  ", " ")

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from citeweave.graph_store.protocol import Mask
 from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.hits import quotation
 from citeweave.retrieval.stance import Judgment
 from citeweave.retrieval.stances import Context, contexts_of
-from citeweave.retrieval.survey._records import Tally
+from citeweave.retrieval.survey._records import Opinion, Tally
 
 _SURE_ENOUGH = 0.5
 _PARAGRAPHS_JUDGED = 300
+_WORKS_IN_A_SPECIFIC_SENTENCE = 2
 _CITATIONS_PER_NEWCOMER = 8
 
 
@@ -21,6 +23,13 @@ class Remark(NamedTuple):
     cited: int
     context: Context
     judgment: Judgment
+
+    @property
+    def is_specific(self) -> bool:
+        (_, _, paragraph), mention = self.context
+        works = {m.reference for m in paragraph.mentions if m.sentence == mention.sentence}
+        is_technical = self.judgment.intent == "method" or "method" in paragraph.section.lower()
+        return len(works) <= _WORKS_IN_A_SPECIFIC_SENTENCE and not is_technical
 
 
 def remarks_on(corpus: Corpus, keys: Iterable[int]) -> list[Remark]:
@@ -38,11 +47,28 @@ def remarks_on(corpus: Corpus, keys: Iterable[int]) -> list[Remark]:
     return list(by_pair.values())
 
 
-def _precedence(remark: Remark) -> tuple[bool, float, int]:
-    """Among mere mentions, a sentence that cites fewer works says more about this one."""
-    (_, _, paragraph), mention = remark.context
-    beside = sum(other.sentence == mention.sentence for other in paragraph.mentions)
-    return remark.judgment.stance != "contrasting", -remark.judgment.confidence, beside
+def _precedence(remark: Remark) -> tuple[bool, float, bool]:
+    return (
+        remark.judgment.stance != "contrasting",
+        -remark.judgment.confidence,
+        not remark.is_specific,
+    )
+
+
+def opinions(corpus: Corpus, remarks: list[Remark], numbers: dict[int, int]) -> list[Opinion]:
+    """The remarks between the papers that `numbers` gives a number to."""
+    return [
+        Opinion(
+            citing=numbers[one.citing],
+            cited=numbers[one.cited],
+            quotation=quotation(
+                corpus, one.context, one.judgment if one.judgment.confidence else None
+            ),
+            is_specific=one.is_specific,
+        )
+        for one in remarks
+        if one.citing in numbers and one.cited in numbers
+    ]
 
 
 def with_disputers(

@@ -1,34 +1,143 @@
-"""Which papers a review should cite."""
+"""Which papers a review should cite: those on its topic, and the nearest that they link to."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from citeweave.graph_store.protocol import Keys
+from citeweave.core.text import search_words, words
+from citeweave.graph_store.protocol import Keys, Mask
 from citeweave.retrieval import related
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import allowed_by
 from citeweave.retrieval.matching import Scores, ranking
 from citeweave.retrieval.request import Request
+from citeweave.retrieval.survey._roles import RECENT_YEARS
 from citeweave.retrieval.survey._subject import subject_of
 from citeweave.retrieval.topics import FIT_OF_A_MEMBER, topic_fit
+
+# Log-odds that a survey of the topic would cite a candidate. scripts/fit_review.py fits them.
+WEIGHTS = {
+    "cited_by_seeds": 0.5,
+    "cited_with_seeds": 0.26,
+    "cites_seeds": 0.42,
+    "age": -0.63,
+    "recent_citations": 0.4,
+    "meaning": 0.58,
+    "fit": 0.64,
+    "like_best": 3.42,
+}
+WEIGHTS_WITH_WORDS_ALONE = {
+    "text": 0.74,
+    "cited_by_seeds": 0.57,
+    "cited_with_seeds": 0.58,
+    "cites_seeds": 0.51,
+    "age": -0.58,
+    "recent_citations": 0.33,
+    "fit": 0.58,
+}
+
+_HIGHEST_FIT = 1.5
+_EXEMPLARS = 10
+# Fit is relative to the best matches, so one near-identical title can dwarf other good ones.
+_COSINE_OF_A_MEMBER = 0.55
+_FIT_OF_A_NEIGHBOUR = 0.35
+_NEIGHBOURS_PER_MEMBER = 2
+# Surveys also cite a field's general works, but a short review should keep to its topic.
+_HEAD_START_OF_A_MEMBER = 0.75
+_CITATIONS_PER_RESERVED_PLACE = 10
+_LEAST_CITERS_OF_A_CLASSIC = 3
+_SHARE_OF_STUBS = 1 / 3
+_NOTICE = re.compile(
+    r"(?:correction|corrigendum|erratum|retraction|editorial)(?: to| note)?:", re.I
+)
 
 
 class Gathered(NamedTuple):
     keys: Keys
-    """Best first."""
+    """The most needed first."""
     scores: Scores
-    core: Keys
-    """The library's papers that are squarely on the topic, gathered or not."""
+    core: Mask
+    """The imported papers that are squarely on the topic, gathered or not."""
 
 
 def gather(corpus: Corpus, request: Request) -> Gathered:
-    titles = [paper.title for paper in corpus.papers(request.subjects)]
-    text = " ".join([subject_of(request.topic or ""), *titles])
+    graph, named = corpus.graph, request.subjects
+    text = " ".join([subject_of(request.topic or ""), *(p.title for p in corpus.papers(named))])
     fit = topic_fit(corpus, text)
-    allowed = allowed_by(corpus, request.filters) & (fit >= FIT_OF_A_MEMBER / 2)
-    keys, features, _ = related.candidates(corpus, text, allowed, request.subjects)
-    weights = related.WEIGHTS if corpus.vectors else related.WEIGHTS_WITH_WORDS_ALONE
-    scores = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
-    order = ranking(keys, scores)[: request.limit]
-    return Gathered(keys[order], scores[order], np.flatnonzero(fit >= FIT_OF_A_MEMBER))
+    core = _core(corpus, text, fit, named)
+    is_linked = graph.cited_by @ core + graph.cites @ core > 0
+    allowed = allowed_by(corpus, request.filters)
+    allowed &= core | (is_linked & (fit >= _FIT_OF_A_NEIGHBOUR))
+    keys, found = features(corpus, text, fit, allowed, named)
+    weights = WEIGHTS if corpus.vectors else WEIGHTS_WITH_WORDS_ALONE
+    scores = np.zeros(len(graph))
+    scores[keys] = np.sum([weight * found[name] for name, weight in weights.items()], axis=0)
+    scores[core] += _HEAD_START_OF_A_MEMBER
+    having_every_word = corpus.texts.having("text", search_words(text))
+    scores[having_every_word] += _HEAD_START_OF_A_MEMBER * core[having_every_word]
+    scores[named] = scores[keys].max(initial=0)
+    keys = keys[ranking(keys, scores[keys])]
+    ranked = [*named, *_both_ends(corpus, keys, core, request.limit), *keys.tolist()]
+    chosen = _within_quotas(corpus, ranked, core & allowed, request)
+    return Gathered(chosen, scores[chosen], core & graph.imported)
+
+
+def features(
+    corpus: Corpus, text: str, fit: Scores, allowed: Mask, named: list[int]
+) -> tuple[Keys, dict[str, Scores]]:
+    """The candidates for related work, with more on how close each is to the topic as a whole."""
+    keys, found, seeds = related.candidates(corpus, text, allowed, named)
+    found["fit"] = fit[keys].clip(0, _HIGHEST_FIT)
+    if vectors := corpus.vectors:
+        # Likeness to the best matches serves better, since they supply what the topic leaves out.
+        del found["text"]
+        exemplars = vectors.vectors_of(seeds[:_EXEMPLARS]) - vectors.mean
+        direction = exemplars.sum(axis=0)
+        along = vectors.cosines(direction, keys) - vectors.mean @ direction
+        likeness = along / max(float(np.linalg.norm(direction)), 1e-9)
+        found["like_best"] = np.where(corpus.graph.imported[keys], likeness, found["meaning"] / 2)
+    return keys, found
+
+
+def _core(corpus: Corpus, text: str, fit: Scores, named: list[int]) -> Mask:
+    graph = corpus.graph
+    core = (fit >= FIT_OF_A_MEMBER) & graph.imported
+    if vectors := corpus.vectors:
+        cosines = vectors.cosines(corpus.encode(text), vectors.keys)
+        core[vectors.keys[cosines >= _COSINE_OF_A_MEMBER]] = True
+    for key in named:
+        core[[key, *graph.references(key), *graph.citers(key)]] = True
+    return core
+
+
+def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int]:
+    """The topic's classics, which their age holds back, and its newest work, still uncited."""
+    graph = corpus.graph
+    places = limit // _CITATIONS_PER_RESERVED_PLACE
+    citers = graph.cited_by[ranked] @ core
+    classics = np.argsort(-(citers**2) / (graph.citation_counts[ranked] + 1), kind="stable")
+    classics = classics[citers[classics] >= _LEAST_CITERS_OF_A_CLASSIC]
+    members = ranked[core[ranked]]
+    newest = members[graph.years[members] > graph.years[members].max(initial=0) - RECENT_YEARS]
+    return [*ranked[classics[:places]].tolist(), *newest[:places].tolist()]
+
+
+def _within_quotas(corpus: Corpus, ranked: list[int], core: Mask, request: Request) -> Keys:
+    """Each work once. A thin topic is not padded out with its neighbours, nor any with stubs."""
+    quotas = Counter(
+        neighbours=_NEIGHBOURS_PER_MEMBER * int(core.sum()),
+        stubs=int(_SHARE_OF_STUBS * request.limit),
+    )
+    chosen: dict[str, int] = {}
+    for key, paper in zip(ranked, corpus.papers(ranked), strict=True):
+        if key in request.subjects:
+            chosen.setdefault("".join(words(paper.title)) or paper.id, key)
+            continue
+        uses = Counter(neighbours=not core[key], stubs=paper.stub)
+        title = "".join(words(paper.title))
+        if title and title not in chosen and uses <= quotas and not _NOTICE.match(paper.title):
+            chosen[title] = key
+            quotas -= uses
+    return np.array(list(chosen.values())[: request.limit], dtype=np.int64)

@@ -13,24 +13,27 @@ Phrase = tuple[str, ...]
 
 _LONGEST_PHRASE = 3
 _WEIGHT_OF_A_TITLE = 2.5
-_WEIGHT_BY_LENGTH = {1: 0.55, 2: 1.0, 3: 1.0}
-_SHARE_OF_BEST_FOR_A_SECOND = 0.4
+_WEIGHT_BY_LENGTH = {1: 0.5, 2: 1.0, 3: 1.0}
+_SHARE_OF_BEST_FOR_A_SECOND = 0.5
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _BREAKS = STOP_WORDS | frozenset(
     """able across after against all allow allows along also although among another any approach
     approaches around based because before being best better between beyond both called cannot case
-    common compared could demonstrate describe despite did different due during each effect effective
-    effects efficient either enable enables even every evidence existing few fewer find findings
-    first five found four further half here high higher however important including introduce large
-    larger less like low lower made make makes many may method methods might more most much multiple
-    must near need new no non not novel now number often one only other others out over own paper
-    per possible present presents previous problem propose proposed provide provides rather recent
-    require requires result results reveal reveals role same set several should show showed shown
-    shows significant significantly simple since small some still studies study suggest suggests
-    technique techniques ten them thereby therefore three through thus times toward towards twelve
-    twice two under up upon us use used useful uses using various versus very via vs way ways well
-    where whether whose why within without work would year years yet you your""".split()  # noqa: SIM905
+    common compared could demonstrate describe despite did different due during each effect
+    effective effects efficient either enable enables even every evidence existing few fewer find
+    findings first five found four further half here high higher however important including
+    introduce large larger less like low lower made make makes many may method methods might more
+    most much multiple must near need new no non not novel now number often one only other others
+    out over own paper per possible present presents previous problem propose proposed provide
+    provides rather recent require requires result results reveal reveals role same set several
+    should show showed shown shows significant significantly simple since small some still studies
+    study suggest suggests technique techniques ten them thereby therefore three through thus times
+    toward towards twelve twice two under up upon us use used useful uses using various versus very
+    via vs way ways well where whether whose why within without work would year years yet you your
+    """.split()  # noqa: SIM905
 )
+_BEFORE_A_VERB = frozenset("to we that which can may will not it they".split())  # noqa: SIM905
+_AFTER_A_VERB = frozenset("a an the their its our these this how them".split())  # noqa: SIM905
 _NOT_A_NOUN = re.compile(r"(?:[^e]ed|[^bmp]ly|able|ible|ous|ful|less|ical|ional|ual|ized?|ive)$")
 
 
@@ -89,26 +92,33 @@ def _phrases(paper: Paper, spellings: dict[Phrase, Counter[str]]) -> dict[Phrase
     """The weight of each phrase in a paper. Those that can stand alone gain a spelling."""
     weights: dict[Phrase, float] = {}
     for text, weight in ((paper.abstract, 1.0), (paper.title, _WEIGHT_OF_A_TITLE)):
-        for run in _runs(text):
+        for run, ends_in_noun in _runs(text):
             stemmed = ["-".join(stems(search_words(word))) for word in run]
             for end in range(1, len(run) + 1):
                 for start in range(max(0, end - _LONGEST_PHRASE), end):
                     phrase = tuple(stemmed[start:end])
                     weights[phrase] = weight
-                    # A run of content words usually ends in a noun, so its ending is a noun phrase.
-                    if end == len(run) and not _NOT_A_NOUN.search(run[-1].lower()):
+                    if end == len(run) and ends_in_noun and not _is_verb(run[start]):
                         spellings[phrase][" ".join(map(_plain_case, run[start:end]))] += 1
     return weights
 
 
-def _runs(text: str) -> Iterator[list[str]]:
+def _runs(text: str) -> Iterator[tuple[list[str], bool]]:
+    """Each run of content words, and whether it ends in a noun, as most do."""
     run: list[str] = []
+    before = ""
     for token in [*_TOKEN.findall(text), "."]:
         if len(token) > 1 and token.lower() not in _BREAKS and any(map(str.isalpha, token)):
             run.append(token)
-        elif run:
-            yield run
-            run = []
+            continue
+        if run:
+            is_verb = token.lower() in _AFTER_A_VERB or (before in _BEFORE_A_VERB and not run[1:])
+            yield run, not is_verb and not _NOT_A_NOUN.search(run[-1].lower())
+        run, before = [], token.lower()
+
+
+def _is_verb(word: str) -> bool:
+    return word.lower().endswith(("izes", "izing", "ates", "fies", "fying"))
 
 
 def _plain_case(word: str) -> str:

@@ -1,11 +1,12 @@
 """The chains of citation that carry most of a review's literature.
 
 A link's weight is its search path count (Hummon and Doreian; Batagelj): how many routes from the
-oldest papers to the newest run through it.
+oldest papers to the newest run through it. It counts for more between well-cited papers.
 """
 
+from collections import Counter
 from collections.abc import Iterable
-from math import log1p
+from math import log1p, sqrt
 
 from citeweave.core.reviews import Lineage
 
@@ -48,7 +49,11 @@ def _weights(links: list[Link]) -> dict[Link, float]:
         arriving[citing] = arriving.get(citing, 0) + arriving.get(cited, 1)
     for cited, citing in reversed(links):
         leaving[cited] = leaving.get(cited, 0) + leaving.get(citing, 1)
-    return {(a, b): log1p(arriving.get(a, 1) * leaving.get(b, 1)) for a, b in links}
+    citers = Counter(cited for cited, _ in links)
+    return {
+        (a, b): log1p(arriving.get(a, 1) * leaving.get(b, 1)) * sqrt(citers[a] + citers[b])
+        for a, b in links
+    }
 
 
 def _heaviest(weights: dict[Link, float], drawn: set[int]) -> list[int]:

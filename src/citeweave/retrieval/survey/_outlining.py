@@ -14,7 +14,7 @@ from citeweave.retrieval.algorithms.periods import percentile_in_period
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.disruptive import DisruptionScores, disruption_evidence
 from citeweave.retrieval.filters import allowed_by, unknown_name
-from citeweave.retrieval.hits import hits, nothing_matches, quotation
+from citeweave.retrieval.hits import hits, nothing_matches
 from citeweave.retrieval.novel import novel, novelty_scores
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.search import match_evidence
@@ -22,7 +22,7 @@ from citeweave.retrieval.survey import _debates, _roles
 from citeweave.retrieval.survey._gathering import Gathered, gather
 from citeweave.retrieval.survey._labels import labels
 from citeweave.retrieval.survey._main_paths import main_paths
-from citeweave.retrieval.survey._records import Opinion, Outline, Theme
+from citeweave.retrieval.survey._records import Outline, Theme
 from citeweave.retrieval.survey._subject import subject_of
 from citeweave.retrieval.survey._themes import clusters
 from citeweave.retrieval.vocabulary import absence_warnings
@@ -52,17 +52,7 @@ def outline(corpus: Corpus, request: Request) -> Outline:
     citing, cited = corpus.graph.cites[keys][:, keys].nonzero()
     found.links = sorted(zip((cited + 1).tolist(), (citing + 1).tolist(), strict=True))
     found.tallies = [_debates.tally(remarks, key) for key in number]
-    found.opinions = [
-        Opinion(
-            citing=number[remark.citing],
-            cited=number[remark.cited],
-            quotation=quotation(
-                corpus, remark.context, remark.judgment if remark.judgment.confidence else None
-            ),
-        )
-        for remark in remarks
-        if remark.citing in number and remark.cited in number
-    ]
+    found.opinions = _debates.opinions(corpus, remarks, number)
     found.themes = _themes(corpus, keys, found)
     found.foundations = _roles.foundations(found)
     found.recent = _roles.recent(found)
@@ -99,7 +89,9 @@ def _papers(
         cosine = None
         if corpus.vectors and query is not None and not paper.stub:
             cosine = corpus.vectors.cosines(query, np.array([key]))[0]
-        evidence = match_evidence(subject, paper, cosine) + _links(corpus, key, gathered.core)
+        evidence = match_evidence(subject, paper, cosine) + _links(
+            corpus, key, np.flatnonzero(gathered.core)
+        )
         if key in named:
             evidence.insert(
                 0, Evidence(kind="match", text="The review was asked to start from it.")

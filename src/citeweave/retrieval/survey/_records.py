@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from citeweave.core.answers import Evidence, Findings, Hit
+from citeweave.core.questions import Stance
 from citeweave.core.reviews import Lineage
 
 Turn = Literal["disruption", "novelty", "uptake"]
@@ -21,6 +22,8 @@ class Opinion(BaseModel):
     citing: int
     cited: int
     quotation: Evidence
+    is_specific: bool = False
+    """Whether it cites few other works, and not for a method, and so says what this one found."""
 
 
 class Tally(BaseModel):
@@ -76,6 +79,12 @@ class Outline(Findings):
         """How many of its successors cite it, and how many there are."""
         successors = self.successors(number)
         return len(set(successors) & set(self.citers(number))), len(successors)
+
+    def tally(self, number: int) -> Tally:
+        return self.tallies[number - 1]
+
+    def said_of(self, number: int, stance: Stance) -> list[Opinion]:
+        return [o for o in self.opinions if o.cited == number and o.quotation.stance == stance]
 
     def most_cited(self, numbers: list[int]) -> list[int]:
         """By their citers in the review, and then in the library."""

@@ -9,8 +9,12 @@ from citeweave.retrieval.survey._records import Outline, Turn
 _PAPERS_PER_FOUNDATION = 8
 _PAPERS_PER_RECENT_ONE = 5
 _MOST_IN_A_SECTION = 10
-_RECENT_YEARS = 3
+RECENT_YEARS = 5
+_RECENT_SHARE_OF_THE_SPAN = 1 / 4
+_SHORTEST_SPAN = 3
 _LEAST_CITERS_HERE = 2
+# Its references are unknown, so it only seems to rest on nothing.
+_WEIGHT_OF_A_STUB = 0.6
 _LEAST_UPTAKE = 3
 _LEAST_SHARE_OF_UPTAKE = 0.3
 _LEAST_PERCENTILE = 70
@@ -22,20 +26,24 @@ def foundations(outline: Outline) -> list[int]:
     dated = [n for n in outline.numbers if outline.paper(n).year]
     older = [n for n in dated[: (len(dated) + 1) // 2] if _is_sound(outline, n)]
     # A paper that rests on many of the others is no beginning, however well cited.
-    older.sort(key=lambda n: len(outline.references(n)) - len(outline.citers(n)))
-    older = [n for n in older if len(outline.references(n)) < len(outline.citers(n))]
-    return sorted(older[: _share(outline, _PAPERS_PER_FOUNDATION)])
+    standing = {
+        n: (len(outline.citers(n)) - len(outline.references(n)))
+        * (_WEIGHT_OF_A_STUB if outline.paper(n).stub else 1)
+        for n in older
+    }
+    best = sorted((n for n in older if standing[n] > 0), key=lambda n: -standing[n])
+    return sorted(best[: _share(outline, _PAPERS_PER_FOUNDATION)])
 
 
 def recent(outline: Outline) -> list[int]:
     years = [paper.year for paper in outline.papers if paper.year]
-    if not years or max(years) - min(years) < _RECENT_YEARS:
+    if not years or (span := max(years) - min(years)) < _SHORTEST_SPAN:
         return []
+    since = max(years) - min(RECENT_YEARS, _RECENT_SHARE_OF_THE_SPAN * span)
     latest = [
         n
         for n in outline.numbers
-        if (outline.paper(n).year or 0) > max(years) - _RECENT_YEARS
-        and n not in outline.foundations
+        if (outline.paper(n).year or 0) > since and n not in outline.foundations
     ]
     return latest[-_share(outline, _PAPERS_PER_RECENT_ONE) :]
 
