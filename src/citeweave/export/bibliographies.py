@@ -65,7 +65,7 @@ def bibtex(papers: Iterable[Paper]) -> Iterator[str]:
         types = _types(paper)
         fields = {
             # The second pair of braces keeps a style from lower-casing names and acronyms.
-            "title": paper.title and f"{{{tex.escape(paper.title)}}}",
+            "title": paper.title and _protected(tex.escape(paper.title)),
             "author": " and ".join(map(_bibtex_name, paper.authors)),
             "year": paper.year,
             types.bibtex_venue: tex.escape(paper.venue),
@@ -154,8 +154,15 @@ def _bibtex_note(paper: Paper) -> str:
 
 
 def _bibtex_name(name: str) -> str:
-    family, given = (tex.escape(part) for part in family_and_given(name))
-    return f"{family}, {given}" if given else f"{{{family}}}"
+    # Author-year styles put names in an optional argument, which a bare bracket would end.
+    parts = (re.sub(r"[][]", r"{\g<0>}", tex.escape(part)) for part in family_and_given(name))
+    family, given = parts
+    return f"{family}, {given}" if given else _protected(family)
+
+
+def _protected(text: str) -> str:
+    """BibTeX takes a group that starts with a backslash for one letter, and changes its case."""
+    return "{" + "{}" * text.startswith("\\") + text + "}"
 
 
 def _csl_name(name: str) -> dict[str, str]:

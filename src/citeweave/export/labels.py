@@ -30,11 +30,12 @@ def shortened(text: str, columns: int) -> str:
     text = clean(text)
     if _fitting(text, columns) == text:
         return text
-    return _whole_words(text, columns - 1).rstrip(" ,:;") + "…"
+    return _whole_words(text, columns - 1).rstrip(" ,:;&") + "…"
 
 
 def wrapped(text: str, columns: int, lines: int) -> list[str]:
-    rest, done = clean(text), []
+    rest = clean(text)
+    done: list[str] = []
     while len(done) < lines - 1 and _fitting(rest, columns) != rest:
         done.append(_whole_words(rest, columns))
         rest = rest[len(done[-1]) :].lstrip()

@@ -53,6 +53,7 @@ def test_it_compiles_and_shows_everything(tmp_path, engine):
         pytest.skip("needs TeX Live's pictures, lmodern and fontspec")
     review = review_with(f"{MARKUP} {SCRIPTS}")
     review.comparison.rows *= 15
+    review.papers[1].title, review.papers[1].authors = "#Dunes in DNA", ["Ada ]Roe"]
     save(review, tmp_path / "my review.tex")
     typeset = [engine, "-interaction=nonstopmode", "-halt-on-error", "my review.tex"]
     for command in (typeset, ["bibtex", "my review"], typeset, typeset):
@@ -61,6 +62,7 @@ def test_it_compiles_and_shows_everything(tmp_path, engine):
     shown = " ".join(run(tmp_path, "pdftotext", "-layout", "my review.pdf", "-").split())
     for words in (MARKUP, "Reefs sing [3]. [Not verified: It says", "Beware of", "Gathered for"):
         assert words in shown
+    assert "[2] Ada ]Roe. #Dunes in DNA." in shown
     assert "[3] Li & Ng [RETRACTED]" in shown
     assert "[3] Bo Li and Cy Ng. Reefs, 2004. Retracted. [4] id:d." in shown
     assert shown.count("Paper Year") > 1  # The table's heading is repeated on its next page.

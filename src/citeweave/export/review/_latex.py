@@ -83,7 +83,7 @@ def _table(review: Review, keys: dict[int, str]) -> str:
         r"\bottomrule\endfoot",
     ]
     for number, name, cells in rows:
-        mark = r" {\scriptsize\retracted}" * review.papers[number - 1].retracted
+        mark = r" \atmost{\linewidth}{\retracted}" * review.papers[number - 1].retracted
         # In braces, a name that starts with [ is not read as an argument of the line before.
         first = rf"{{{escape(name)}}}~\cite{{{keys[number]}}}{mark}"
         lines.append(" & ".join([first, *map(escape, cells)]) + r" \\ \addlinespace")

@@ -59,7 +59,8 @@ def blank(height: int) -> go.Figure:
             "bgcolor": CLEAR,
             "color": INK,
             "activecolor": STANCE_COLOURS["supporting"],
-            "remove": ["select", "lasso", "autoscale"],
+            # The first would upload the figure to Plotly.
+            "remove": ["sendChartToCloud", "select", "lasso", "autoscale"],
         },
         "xaxis": axis,
         "yaxis": axis,
