@@ -12,7 +12,11 @@ from citeweave.graph_store import open_store
 from tests.services import neo4j_server
 from tests.support.papers import write_papers
 
-pytest_plugins = ["tests.services.chat_fixtures", "tests.support.plug_ins"]
+pytest_plugins = [
+    "tests.services.browser",
+    "tests.services.chat_fixtures",
+    "tests.support.plug_ins",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
