@@ -1,5 +1,6 @@
 """`review`: outline a topic from the library, then write it up one section at a time."""
 
+from functools import partial
 from numbers import Integral
 from typing import Any, TypedDict
 
@@ -8,7 +9,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from citeweave.agents import reviewer
-from citeweave.core.errors import InputError, ModelError, PaperLookupError
+from citeweave.core.errors import EmptyLibraryError, InputError, ModelError, PaperLookupError
 from citeweave.core.questions import Question, checked_text
 from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS, Section
 from citeweave.core.runs import Event
@@ -23,8 +24,8 @@ _FAILURES_BEFORE_GIVING_UP = 2
 
 
 class ReviewState(TypedDict, total=False):
-    """Plain data only. The outline holds all that writing needs, so a resumed run never reads
-    the library again, and cannot be misled by a change in it."""
+    """Plain data only. The outline holds all that writing needs, so a change in the library
+    cannot mislead a resumed run."""
 
     topic: str
     citations: int
@@ -41,7 +42,8 @@ class ReviewState(TypedDict, total=False):
     model: str | None
     checker: str | None
     spent: dict[str, int] | None
-    failures: list[str]
+    failure: str | None
+    """Why the model first failed."""
     failures_in_a_row: int
     unwritten: int
     """Sections that the model should have written and did not."""
@@ -68,20 +70,21 @@ def review_graph(
             "model": None,
             "checker": None,
             "spent": None,
-            "failures": [],
+            "failure": None,
             "failures_in_a_row": 0,
             "unwritten": 0,
         }
 
     def finish(state: ReviewState) -> ReviewState:
+        _show(state)
         review = reviewer.assemble(*_parts(state), model=state["model"], checker=state["checker"])
         review.warnings += dict.fromkeys(state["warnings"])
-        if state["failures"]:
+        if state["failure"]:
             review.warnings.append(
                 f"The model did not write {state['unwritten']} of the sections, so they quote the "
-                f"papers instead. {state['failures'][0]}"
+                f"papers instead. {state['failure']}"
             )
-        if services.corpus().revision.graph != state["revision"]:
+        if _revision(services) != state["revision"]:
             review.warnings.append(
                 "The library changed after the papers were gathered. The review shows it as it was."
             )
@@ -109,7 +112,9 @@ def checked_request(state: ReviewState) -> Question:
         raise InputError(
             f"Cannot cite {count!r} papers. Ask for a whole number from 1 to {MAX_CITATIONS}."
         )
-    papers = [checked_text(name, "paper's name") for name in state.get("papers") or []]
+    if isinstance(names := state.get("papers") or [], str):
+        raise InputError("The papers to review around must be a list of names, not one text.")
+    papers = [checked_text(name, "paper's name") for name in names]
     topic = state.get("topic", "")
     return Question(
         intent="review",
@@ -133,41 +138,60 @@ def _outline(corpus: Corpus, question: Question) -> Outline:
     return found
 
 
+def _revision(services: Services) -> str | None:
+    try:
+        return services.corpus().revision.graph
+    except EmptyLibraryError:
+        return None
+
+
 def _parts(state: ReviewState) -> tuple[Question, Outline, list[Section]]:
     sections = [Section(**section) for section in state["sections"]]
     return Question(**state["understood"]), Outline(**state["outline"]), sections
 
 
-def _write_section(services: Services, state: ReviewState) -> ReviewState:
+def _show(state: ReviewState, *unfinished: Section) -> None:
     question, found, done = _parts(state)
-    briefs = reviewer.plan(found)
-    brief = briefs[len(done)]
-    emit(Event(kind="stage", text=f"Writing section {len(done) + 1} of {len(briefs)}"))
-
-    def show(*sections: Section) -> None:
-        draft = reviewer.assemble(question, found, [*done, *sections], is_draft=True)
+    if sections := [*done, *unfinished]:
+        draft = reviewer.assemble(question, found, sections, is_draft=True)
         emit(Event(kind="draft", text=draft.answer))
 
-    section = reviewer.draft_without_model(found, brief)
-    update: ReviewState = {}
-    if (model := services.model) and brief.sources:
-        update["unwritten"] = state["unwritten"] + 1
-        if state["failures_in_a_row"] < _FAILURES_BEFORE_GIVING_UP:
-            checker, left = services.checker(), budget(model, state["spent"], len(briefs))
-            try:
-                section, warnings = reviewer.draft_with_model(
-                    found, brief, model, left, checker, show
-                )
-            except ModelError as error:
-                update["failures"] = [*state["failures"], str(error)]
-                update["failures_in_a_row"] = state["failures_in_a_row"] + 1
-            else:
-                update = {"model": model.name, "checker": checker.name, "failures_in_a_row": 0}
-                update["warnings"] = state["warnings"] + [
-                    note if note == checker.caveat else f"In “{brief.heading}”: {note}"
-                    for note in warnings
-                ]
-            update["spent"] = left.spent
-    show(section)
-    update["sections"] = [*state["sections"], section.model_dump(mode="json")]
-    return update
+
+def _write_section(services: Services, state: ReviewState) -> ReviewState:
+    # A section is shown by the step after its own, so that a stop cannot lose it unsaved.
+    _show(state)
+    found, done = Outline(**state["outline"]), state["sections"]
+    briefs = reviewer.plan(found)
+    brief = briefs[len(done)]
+    emit(Event(kind="stage", text=f"Writing {len(done) + 1} of {len(briefs)}: {brief.heading}"))
+
+    def with_section(section: Section, update: ReviewState) -> ReviewState:
+        return {**update, "sections": [*done, section.model_dump(mode="json")]}
+
+    extractive = reviewer.draft_without_model(found, brief)
+    if not (model := services.model) or not brief.sources:
+        return with_section(extractive, {})
+    missed: ReviewState = {"unwritten": state["unwritten"] + 1}
+    if state["failures_in_a_row"] >= _FAILURES_BEFORE_GIVING_UP:
+        return with_section(extractive, missed)
+
+    checker, left = services.checker(), budget(model, state["spent"], scale=len(briefs))
+    try:
+        section, notes = reviewer.draft_with_model(
+            found, brief, model, left, checker, partial(_show, state)
+        )
+    except ModelError as error:
+        missed["failure"] = state["failure"] or str(error)
+        missed["failures_in_a_row"] = state["failures_in_a_row"] + 1
+        return with_section(extractive, {**missed, "spent": left.spent})
+    placed = [note if note == checker.caveat else f"In “{brief.heading}”: {note}" for note in notes]
+    return with_section(
+        section,
+        {
+            "model": model.name,
+            "checker": checker.name,
+            "spent": left.spent,
+            "failures_in_a_row": 0,
+            "warnings": state["warnings"] + placed,
+        },
+    )

@@ -54,7 +54,8 @@ ASIDE = _compiled(
 MOTIVE = _compiled(
     r"\b(?:remains?|is|are) (?:\w+ )?(?:unclear|unknown|elusive|challenging|difficult|important"
     r"|essential|crucial|critical|(?:poorly|not|well) understood)\b|little is known"
-    r"|\bha(?:s|ve) become\b|\b(?:we (?:have )?previously|previously,? we)\b|^(?:unfortunately|despite)\b"
+    r"|\bha(?:s|ve) become\b|^(?:unfortunately|despite)\b"
+    r"|\b(?:we (?:have )?previously|previously,? we)\b"
 )
 SIGNS = [
     (ASIDE, -5.0),
@@ -78,7 +79,8 @@ SIGNS = [
 
 POINTS_BACK = _compiled(rf"(?!{_PAPER})(?:this|these|those|it|its|they|their|such|both|however)\b")
 VAGUE = _compiled(
-    r"\bsuch (?!as)|\b(?:this|these|the) (?:problem|issue|limitation|challenge|gap|question|shortcoming)s?\b"
+    r"\bsuch (?!as)|\b(?:this|these|the) "
+    r"(?:problem|issue|limitation|challenge|gap|question|shortcoming)s?\b"
 )
 SAYS_WHAT_WAS_DONE = _compiled(r"\b(?:we|was|were)\b")
 # Only openings that can go without changing what is claimed.

@@ -42,14 +42,17 @@ def _overview(outline: Outline) -> Brief:
     count, links = len(outline.papers), len(outline.links)
     scope = f"This review covers {spelt(count, 'paper')}{period(outline, outline.numbers)}"
     told = [sentence(scope, f", joined by {spelt(links, 'citation')}" * bool(links), ".")]
+    if outline.naming_it is not None and 0 < outline.naming_it < count:
+        named = f"The topic's own words appear in {spelt(outline.naming_it)} of them"
+        told.append(sentence(named, "; the rest are near those in subject or by citation."))
     if outline.themes[1:]:
         themes: list[Parts] = [[f"“{theme.label}”"] for theme in outline.themes]
         told.append(
-            sentence(f"They fall into {spelt(len(themes), 'theme')}: ", listed(themes), ".")
+            sentence(f"The papers fall into {spelt(len(themes), 'theme')}: ", listed(themes), ".")
         )
     leader = outline.most_cited(list(outline.numbers))[0]
     if (citers := len(outline.citers(leader))) > 1:
-        most = f"The one that the others cite most ({citers} of them) is "
+        most = f"The one that the others cite most ({spelt(citers)} of them) is "
         told.append(sentence(most, titled(outline, leader), "."))
     debated = max(outline.numbers, key=lambda number: outline.tally(number).contrasting)
     if outline.tally(debated).contrasting > 1:

@@ -56,7 +56,7 @@ def _precedence(remark: Remark) -> tuple[bool, float, bool]:
 
 
 def opinions(corpus: Corpus, remarks: list[Remark], numbers: dict[int, int]) -> list[Opinion]:
-    """The remarks between the papers that `numbers` gives a number to."""
+    """The remarks worth quoting, between the papers that `numbers` gives a number to."""
     return [
         Opinion(
             citing=numbers[one.citing],
@@ -67,7 +67,9 @@ def opinions(corpus: Corpus, remarks: list[Remark], numbers: dict[int, int]) -> 
             is_specific=one.is_specific,
         )
         for one in remarks
-        if one.citing in numbers and one.cited in numbers
+        if one.citing in numbers
+        and one.cited in numbers
+        and (one.judgment.confidence or one.is_specific)
     ]
 
 

@@ -43,7 +43,8 @@ _EXEMPLARS = 10
 # Fit is relative to the best matches, so one near-identical title can dwarf other good ones.
 _COSINE_OF_A_MEMBER = 0.55
 _FIT_OF_A_NEIGHBOUR = 0.35
-_NEIGHBOURS_PER_MEMBER = 2
+# With this many members, each may bring one neighbour; with half as many, every second may.
+_MEMBERS_OF_A_FAIR_TOPIC = 8
 # Surveys also cite a field's general works, but a short review should keep to its topic.
 _HEAD_START_OF_A_MEMBER = 0.75
 _CITATIONS_PER_RESERVED_PLACE = 10
@@ -127,17 +128,16 @@ def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int
 def _within_quotas(corpus: Corpus, ranked: list[int], core: Mask, request: Request) -> Keys:
     """Each work once. A thin topic is not padded out with its neighbours, nor any with stubs."""
     quotas = Counter(
-        neighbours=_NEIGHBOURS_PER_MEMBER * int(core.sum()),
+        neighbours=int(core.sum()) ** 2 // _MEMBERS_OF_A_FAIR_TOPIC,
         stubs=int(_SHARE_OF_STUBS * request.limit),
     )
     chosen: dict[str, int] = {}
     for key, paper in zip(ranked, corpus.papers(ranked), strict=True):
-        if key in request.subjects:
-            chosen.setdefault("".join(words(paper.title)) or paper.id, key)
-            continue
-        uses = Counter(neighbours=not core[key], stubs=paper.stub)
         title = "".join(words(paper.title))
-        if title and title not in chosen and uses <= quotas and not _NOTICE.match(paper.title):
+        uses = Counter(neighbours=not core[key], stubs=paper.stub)
+        if key in request.subjects:
+            chosen.setdefault(title or paper.id, key)
+        elif title and title not in chosen and uses <= quotas and not _NOTICE.match(paper.title):
             chosen[title] = key
             quotas -= uses
     return np.array(list(chosen.values())[: request.limit], dtype=np.int64)

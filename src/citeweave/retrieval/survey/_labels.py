@@ -13,23 +13,26 @@ Phrase = tuple[str, ...]
 
 _LONGEST_PHRASE = 3
 _WEIGHT_OF_A_TITLE = 2.5
-_WEIGHT_BY_LENGTH = {1: 0.5, 2: 1.0, 3: 1.0}
+_WEIGHT_OF_ONE_WORD = 0.5
+_RARE_ENOUGH = 2.0
 _SHARE_OF_BEST_FOR_A_SECOND = 0.5
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _BREAKS = STOP_WORDS | frozenset(
     """able across after against all allow allows along also although among another any approach
     approaches around based because before being best better between beyond both called cannot case
-    common compared could demonstrate describe despite did different due during each effect
-    effective effects efficient either enable enables even every evidence existing few fewer find
-    findings first five found four further half here high higher however important including
-    introduce large larger less like low lower made make makes many may method methods might more
-    most much multiple must near need new no non not novel now number often one only other others
-    out over own paper per possible present presents previous problem propose proposed provide
-    provides rather recent require requires result results reveal reveals role same set several
-    should show showed shown shows significant significantly simple since small some still studies
-    study suggest suggests technique techniques ten them thereby therefore three through thus times
-    toward towards twelve twice two under up upon us use used useful uses using various versus very
-    via vs way ways well where whether whose why within without work would year years yet you your
+    challenge challenges common compared could demonstrate describe despite did different due during
+    each effect effective effectiveness effects efficient either enable enables even every evidence
+    existing experimental exploring extensive few fewer find findings first five found four further
+    half help helps here high higher however identification important improve improvement improves
+    including increase increases introduce large larger less like low lower made make makes many may
+    method methods might more most much multiple must near need new no non not novel now number
+    often one only other others out over own paper per possible predict predicts present presents
+    previous problem propose proposed proven provide provides rather recent reduce reduces require
+    requires result results reveal reveals role same set several should show showed shown shows
+    significant significantly simple since small some still studies study suggest suggests support
+    supports technique techniques ten them thereby therefore three through thus times toward towards
+    twelve twice two under understand up upon us use used useful uses using various versus very via
+    vs way ways well where whether whose why within without work would year years yet you your
     """.split()  # noqa: SIM905
 )
 _BEFORE_A_VERB = frozenset("to we that which can may will not it they".split())  # noqa: SIM905
@@ -49,20 +52,27 @@ def labels(
     names = []
     for at, group in enumerate(groups):
         holders = Counter(phrase for used in uses[at] for phrase in used)
-        scores = {}
-        for phrase, share in shares[at].items():
-            if holders[phrase] > 1 and phrase in spellings and not general.issuperset(phrase):
-                elsewhere = max(
-                    (other[phrase] for other in shares if other is not shares[at]), default=0
-                )
-                rarest = max(map(rarity, search_words(_spelt(spellings[phrase]))), default=0)
-                weight = _WEIGHT_BY_LENGTH[len(phrase)] * min(rarest, 2.0)
-                scores[phrase] = (share - elsewhere) * weight
+        others = [other for other in shares if other is not shares[at]]
+        scores = {
+            phrase: (share - max((other[phrase] for other in others), default=0))
+            * _worth(spellings[phrase], holders[phrase], rarity)
+            for phrase, share in shares[at].items()
+            if holders[phrase] > 1 and phrase in spellings and not general.issuperset(phrase)
+        }
         chosen = _best(scores, taken, general)
         taken += chosen
         name = " and ".join(_spelt(spellings[phrase]) for phrase in chosen)
         names.append(_capitalised(name) or f"Work around “{main_title(group[0].title)}”")
     return names
+
+
+def _worth(spellings: Counter[str], holders: int, rarity: Callable[[str], float]) -> float:
+    """Less for one word, for common words, and for a phrase that is mostly part of a longer one."""
+    spelt = _spelt(spellings)
+    rarest = min(max(map(rarity, search_words(spelt)), default=0), _RARE_ENOUGH)
+    return (
+        (1 if " " in spelt else _WEIGHT_OF_ONE_WORD) * rarest * min(spellings.total() / holders, 1)
+    )
 
 
 def _shares(used: list[dict[Phrase, float]]) -> defaultdict[Phrase, float]:
@@ -74,7 +84,7 @@ def _shares(used: list[dict[Phrase, float]]) -> defaultdict[Phrase, float]:
 
 
 def _best(scores: dict[Phrase, float], taken: list[Phrase], general: set[str]) -> list[Phrase]:
-    """The best phrase, and a second that is nearly as good and has other words."""
+    """The best phrase, and a second with other words unless the first says enough alone."""
     ranked = sorted(
         (phrase for phrase in scores if scores[phrase] > 0 and phrase not in taken),
         key=lambda phrase: (-scores[phrase], -len(phrase), phrase),
@@ -83,7 +93,7 @@ def _best(scores: dict[Phrase, float], taken: list[Phrase], general: set[str]) -
         phrase
         for phrase in ranked[1:]
         if general.issuperset(set(phrase) & set(ranked[0]))
-        and scores[phrase] >= _SHARE_OF_BEST_FOR_A_SECOND * scores[ranked[0]]
+        and (not ranked[0][1:] or scores[phrase] >= _SHARE_OF_BEST_FOR_A_SECOND * scores[ranked[0]])
     ]
     return ranked[:1] + others[:1]
 
@@ -127,7 +137,8 @@ def _plain_case(word: str) -> str:
 
 
 def _spelt(spellings: Counter[str]) -> str:
-    return min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+    commonest = min(spellings, key=lambda spelling: (-spellings[spelling], spelling))
+    return f"{commonest}s" if f"{commonest}s" in spellings else commonest
 
 
 def _capitalised(name: str) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 
 from citeweave.core.answers import Evidence, Hit, Novelty
 from citeweave.core.papers import Paper
-from citeweave.core.text import counted
+from citeweave.core.text import counted, search_words
 from citeweave.graph_store.protocol import Keys
+from citeweave.graph_store.text_index import stems
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms.periods import percentile_in_period
 from citeweave.retrieval.corpus import Corpus
@@ -27,6 +28,8 @@ from citeweave.retrieval.survey._subject import subject_of
 from citeweave.retrieval.survey._themes import clusters
 from citeweave.retrieval.vocabulary import absence_warnings
 
+_WORDS_IN_A_NAME = 3
+
 
 def outline(corpus: Corpus, request: Request) -> Outline:
     """At most `request.limit` papers. With none, `reason` says why."""
@@ -37,10 +40,12 @@ def outline(corpus: Corpus, request: Request) -> Outline:
         subjects=subjects,
         library_size=int(corpus.graph.imported.sum()),
         by_meaning=corpus.vectors is not None,
-        warnings=corpus.words_only_warnings() + absence_warnings(corpus, topic),
+        warnings=corpus.words_only_warnings(),
     )
     gathered = gather(corpus, request)
+    absent = absence_warnings(corpus, topic)
     if not len(gathered.keys):
+        found.warnings += [note for note in absent if "Did you mean" in note]
         found.reason = unknown_name(corpus, request.filters) or (
             f"{nothing_matches(request)} Get some with `citeweave fetch TOPIC`, or try other words."
         )
@@ -51,6 +56,7 @@ def outline(corpus: Corpus, request: Request) -> Outline:
     found.papers = _papers(corpus, keys, found.subject, gathered, request.subjects)
     citing, cited = corpus.graph.cites[keys][:, keys].nonzero()
     found.links = sorted(zip((cited + 1).tolist(), (citing + 1).tolist(), strict=True))
+    found.naming_it = _naming(topic, found.papers)
     found.tallies = [_debates.tally(remarks, key) for key in number]
     found.opinions = _debates.opinions(corpus, remarks, number)
     found.themes = _themes(corpus, keys, found)
@@ -59,7 +65,8 @@ def outline(corpus: Corpus, request: Request) -> Outline:
     found.turning_points = _roles.turning_points(found)
     _explain_turns(corpus, keys, found)
     found.main_path, found.lineage = main_paths(_lines_of_descent(found))
-    found.warnings += _shortfall(len(keys), request) + caveats.retractions(list(found.papers))
+    found.warnings += absent + _shortfall(len(keys), request)
+    found.warnings += caveats.retractions(list(found.papers))
     return found
 
 
@@ -136,6 +143,12 @@ def _links(corpus: Corpus, key: int, core: Keys) -> list[Evidence]:
         f"{citers:,} and cites {cited:,}."
     )
     return [Evidence(kind="counts", text=text)]
+
+
+def _naming(topic: str, papers: list[Hit]) -> int | None:
+    if not 0 < len(wanted := set(stems(search_words(topic)))) <= _WORDS_IN_A_NAME:
+        return None
+    return sum(wanted.issubset(stems(search_words(paper.text))) for paper in papers)
 
 
 def _themes(corpus: Corpus, keys: Keys, found: Outline) -> list[Theme]:

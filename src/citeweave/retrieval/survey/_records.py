@@ -40,6 +40,8 @@ class Outline(Findings):
     subject: str = ""
     library_size: int = 0
     by_meaning: bool = False
+    naming_it: int | None = None
+    """For a topic of a few words, how many of the papers use them all."""
     links: list[tuple[int, int]] = Field(default_factory=list)
     """Every (cited, citing) among the papers."""
     themes: list[Theme] = Field(default_factory=list)
