@@ -78,3 +78,11 @@ def test_a_refusal_teaches_the_window(chat_server):
 def test_the_server_is_asked_for_its_window(chat_server, listed, loaded, expected):
     chat_server.pages |= {"/v1/models": {"data": [listed]}, "/api/ps": {"models": loaded}}
     assert ChatModel("m", base_url=chat_server.url).context_tokens == expected
+
+
+def test_ollama_is_asked_again_once_it_has_loaded_the_model(chat_server):
+    chat_server.pages["/v1/models"] = {"data": [{"id": "scripted", "owned_by": "library"}]}
+    model = chat_server.script("Paris.").model()
+    text(model)
+    chat_server.pages["/api/ps"] = {"models": [{"name": "scripted", "context_length": 16384}]}
+    assert model.context_tokens == 16384

@@ -1,6 +1,7 @@
 """The protocol, against llama-server. Its model is too small for much to be asked of it."""
 
 import threading
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -10,10 +11,23 @@ from citeweave.api.health import diagnose
 from citeweave.core.errors import ModelError, StoppedError
 from citeweave.llm import ChatModel
 from tests.services import llama_server
-from tests.support.chat import SEARCH, act, text
+from tests.support.chat import act, asked, text
 
 CAPITAL = [{"role": "user", "content": "What is the capital of France?"}]
 FIND = [{"role": "user", "content": "Use the search tool to find papers on sleep. Be brief."}]
+
+
+def searched(topic):
+    made = {"id": topic, "name": "search", "arguments": {"text": topic}}
+    return [
+        {"role": "user", "content": f"Search for {topic}."},
+        {"role": "assistant", "content": "", "calls": [made]},
+        {"role": "tool", "call_id": topic, "content": "Done."},
+    ]
+
+
+# Unless a schema forces it, this model calls a tool only by copying earlier turns.
+THIRD_SEARCH = [*searched("bees"), *searched("coral"), searched("sleep")[0]]
 
 
 class Capital(BaseModel):
@@ -50,25 +64,17 @@ def test_a_tool_call_by_schema(real_model):
     assert (made["name"], list(made["arguments"])) == ("search", ["text"])
 
 
-@pytest.mark.parametrize("mode", ["tools", "schema", "prompted"])
-def test_each_mode_carries_a_call_and_its_result(model_with, mode, monkeypatch):
-    """The server must accept the turns. The model may then say anything."""
-    monkeypatch.setattr("citeweave.llm._model._REPLY_TOKENS", 40)
-    made = {"id": "abc123def", "name": "search", "arguments": {"text": "sleep"}}
-    turns = [
-        *FIND,
-        {"role": "assistant", "content": "", "calls": [made]},
-        {"role": "tool", "call_id": made["id"], "content": "Sleep and memory (2019)"},
-    ]
-    model = model_with(mode=mode)
-    budget = model.budget()
-    try:
-        turn = model.act(turns, [SEARCH], budget)
-        outcome = "usable" if turn["calls"] or turn["content"] else "empty"
-    except ModelError as error:
-        outcome = str(error)
-    assert outcome == "usable" or "two tries" in outcome
-    assert budget.spent["tokens"] > 0
+@pytest.mark.parametrize("mode", ["schema", "prompted"])
+def test_a_call_after_earlier_ones(model_with, mode):
+    assert asked(act(model_with(mode=mode), THIRD_SEARCH)) == [("search", {"text": "sleep"})]
+
+
+def test_a_native_call_with_a_template_that_has_tools(real_model, tmp_path):
+    template = Path(llama_server.__file__).with_name("tool_calls.jinja")
+    with llama_server.running(tmp_path, template=template) as url:
+        model = ChatModel(real_model.name, real_model.settings, base_url=url)
+        assert asked(act(model, THIRD_SEARCH)) == [("search", {"text": "sleep"})]
+        assert model.mode == "tools"
 
 
 def test_an_oversized_prompt_is_refused_and_teaches_the_window(model_with):
@@ -89,5 +95,5 @@ def test_doctor(real_model):
     found = [
         check for check in diagnose("sample", model=real_model).checks if check.name == "model"
     ]
-    assert (found[0].status, "answered in" in found[0].detail) == ("ok", True)
+    assert "fail" not in [check.status for check in found]
     assert "8,192 tokens" in found[-1].detail

@@ -65,7 +65,7 @@ def weights(size):
 
 
 @contextmanager
-def running(folder, size="135M", port=None, threads=1):
+def running(folder, size="135M", port=None, threads=1, template=None):
     """Yields the base URL. Threads wait for each other by spinning, so one is best when busy."""
     _CACHE.mkdir(parents=True, exist_ok=True)
     port = port or free_port()
@@ -78,6 +78,8 @@ def running(folder, size="135M", port=None, threads=1):
         "--parallel": 1,
         "--threads": threads,
     }
+    if template:
+        options["--chat-template-file"] = template
     command = [_program(), "--jinja", *(str(word) for pair in options.items() for word in pair)]
     log = folder / "llama-server.log"
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:

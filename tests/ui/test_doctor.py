@@ -9,7 +9,7 @@ from citeweave.api.health import _installation, _models, diagnose
 from citeweave.core.settings import DEFAULT_ENCODER
 from citeweave.tools import Registry
 from tests.services import neo4j_server
-from tests.services.chat_server import HANG, KEY, Fault, call
+from tests.services.chat_server import HANG, KEY, Fault, Say, call
 from tests.support.cli import run, run_json
 
 PAPERS = [{"doi": f"10.1000/{n}", "title": f"A study of {n} sleeping bees"} for n in range(3)]
@@ -96,7 +96,7 @@ def test_a_working_model(server):
     server.script("ready", Fault(400), {"step": {"tool": "echo", "arguments": {"word": "ready"}}})
     answered, mode, window = found("model")
     assert answered.startswith(f"ok: scripted at {server.url} answered")
-    assert mode.startswith("ok: It calls tools in the schema mode")
+    assert mode.startswith("ok: It called a tool in the schema mode")
     assert "16,384 tokens" in window
 
 
@@ -106,6 +106,11 @@ def test_a_weak_model_in_a_small_window(server, monkeypatch):
     assert [line[:4] for line in found("model")] == ["ok: ", "warn", "warn"]
     server.script("ready", call("nonsense"))
     assert "two tries" in found("model")[1]
+
+
+def test_a_model_that_rambles_is_only_a_warning(server):
+    server.script(Say("and so on", finish="length"))
+    assert found("model")[0].startswith("warn")
 
 
 def test_a_misspelt_model(server):
@@ -121,7 +126,10 @@ def test_a_failing_model_shows_no_key(server, monkeypatch, reply):
     monkeypatch.setattr(_models, "_SECONDS_TO_WAIT", 0.5)
     server.script(reply)
     result = run("doctor", "-l", "sample", "--json")
-    assert (result.exit_code, result.stderr.strip()) == (1, "Error: These checks failed: model.")
+    assert (result.exit_code, result.stderr.splitlines()[-1]) == (
+        1,
+        "Error: These checks failed: model.",
+    )
     assert KEY not in result.output
 
 
@@ -141,6 +149,11 @@ def test_a_broken_plug_in(monkeypatch):
     broken = Registry([], ["Could not load the plug-in x. Uninstall it."])
     monkeypatch.setattr(_installation, "default_registry", lambda: broken)
     assert found("tools")[1] == "warn: Could not load the plug-in x. Uninstall it."
+
+
+def test_a_missing_extra_gives_a_command_to_copy(monkeypatch):
+    monkeypatch.setattr(_installation, "find_spec", lambda _: None)
+    assert 'run `pip install ".[ml]"`.' in str(diagnose("sample"))
 
 
 def test_a_check_that_crashes_is_a_finding(monkeypatch):

@@ -30,8 +30,9 @@ def discover(endpoint: Endpoint, name: str) -> Facts:
     if entry.get("owned_by") == "library" or urlsplit(root).port == _OLLAMA_PORT:
         # Ollama's window is set when it loads a model, and is not the one the model was made for.
         loaded = _entries(_get(endpoint, f"{root}/api/ps"), "models")
-        sizes = (_size(each.get("context_length")) for each in loaded if each.get("name") in names)
-        return Facts(models=models, context=next(sizes, None) or _OLLAMA_CONTEXT)
+        ours = next((each for each in loaded if each.get("name") in names), {})
+        context = _size(ours.get("context_length")) or _OLLAMA_CONTEXT
+        return Facts(models=models, context=context, is_loaded=bool(ours))
     sizes = (_size(entry.get(field)) for field in _CONTEXT_FIELDS)
     return Facts(models=models, context=next(filter(None, sizes), None))
 

@@ -22,8 +22,8 @@ _MOST_FOUND_CONTEXT = 32_768
 _REASONING_TOKENS = 4096
 _FIRST_WAIT_SECONDS = 0.5
 _REDISCOVER_SECONDS = 30
-# Prose never averages this many characters a token, so a count this low means text was dropped.
-SPARSEST_TOKENS = 7
+# Abstracts reach seven characters a token. A count sparser than this means text was dropped.
+SPARSEST_TOKENS = 8
 _SMALLEST_WINDOW = 1000
 
 
@@ -80,6 +80,8 @@ class Line:
         self._backend.prepare()
         budget.admit(request.tokens)
         reply = self._sent(request, budget, on_text)
+        if not self._facts.is_loaded:
+            self._facts = replace(self._facts, answered=False)
         used = reply.reply_tokens or estimate_tokens(f"{reply.text}{reply.calls or ''}")
         budget.answered(max(reply.prompt_tokens or request.tokens, 0) + max(used, 0))
         self._check_nothing_dropped(request, reply)

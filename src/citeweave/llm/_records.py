@@ -15,7 +15,7 @@ ToolSpec = dict[str, Any]
 
 Mode = Literal["tools", "schema", "prompted"]
 
-# English runs at four to five bytes a token, and less where it is dense with numbers and keys.
+# Abstracts run at five or six bytes a token, and little over three where dense with numbers.
 # Counting bytes makes a Chinese, Japanese or Korean character a whole token.
 BYTES_PER_TOKEN = 3
 _TOKENS_PER_TURN = 6
@@ -68,6 +68,8 @@ class Facts:
     """What is known of a model before asking it anything. None is unknown."""
 
     answered: bool = True
+    is_loaded: bool = True
+    """If not, the server will know more once the model has replied."""
     models: tuple[str, ...] | None = None
     context: int | None = None
     unsupported: frozenset[Mode] = frozenset()

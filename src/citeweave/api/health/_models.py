@@ -47,9 +47,14 @@ def chat_model(setup: Setup) -> Findings:
     if served and not {model.name, f"{model.name}:latest"} & set(served):
         nearest = ", ".join(get_close_matches(model.name, served, _NAMES_SHOWN, cutoff=0))
         yield "warn", f"The server does not list {model.name}.", f"Its nearest names: {nearest}."
-    start = time.monotonic()
-    model.text([{"role": "user", "content": "Reply with one word: ready"}], model.budget())
-    yield "ok", f"{model.name} {model.place} answered in {time.monotonic() - start:.1f} s."
+    budget = model.budget()
+    try:
+        model.text([{"role": "user", "content": "Say the word: ready"}], budget, max_tokens=64)
+        yield "ok", f"{model.name} {model.place} answered."
+    except ModelError as error:
+        if not budget.spent["tokens"]:
+            raise
+        yield finding_of(error, "warn")  # The server works, and the model rambles.
     yield from _tool_calls(model)
     window = f"It is given up to {model.context_tokens:,} tokens of context."
     if model.context_tokens < _LEAST_CONTEXT:
@@ -86,13 +91,17 @@ def sentence_check(setup: Setup) -> Findings:
 
 def _tool_calls(model: ChatModel) -> Findings:
     request = [{"role": "user", "content": 'Use the tool echo with the word "ready".'}]
+    start = time.monotonic()
     try:
         turn = model.act(request, [_ECHO], model.budget())
     except ModelError as error:
         yield finding_of(error, "warn")
         return
     if turn["calls"]:
-        yield "ok", f"It calls tools in the {model.mode} mode."
+        yield (
+            "ok",
+            f"It called a tool in the {model.mode} mode, in {time.monotonic() - start:.1f} s.",
+        )
     else:
         yield (
             "warn",
