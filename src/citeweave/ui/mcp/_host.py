@@ -9,11 +9,9 @@ from pydantic import BaseModel, Field
 import citeweave
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
-from citeweave.core.progress import silent
-from citeweave.core.runs import Event
 from citeweave.tools import Registry, Tool, tool
 from citeweave.tools.literature import Top
-from citeweave.ui.mcp._progress import current_relay, report
+from citeweave.ui.mcp._progress import report
 
 if TYPE_CHECKING:
     from citeweave.api import Library
@@ -89,13 +87,7 @@ def ask(
     ] = None,
 ) -> Answer:
     """Answer a question about the library's papers, with the papers and the evidence."""
-    progress = current_relay.get() or silent  # A run's events come in a context of its own.
-
-    def relay(event: Event) -> None:
-        if event.kind in ("stage", "call"):
-            progress(event.step.tool if event.step else event.text, 0, None)
-
-    return host.library.ask(question, top=top, conversation=conversation, on_event=relay)
+    return host.library.ask(question, top=top, conversation=conversation)
 
 
 @tool(group=_GROUP)

@@ -1,6 +1,5 @@
 """Taking one run's graph to its end, with a checkpoint after every step."""
 
-import contextvars
 import secrets
 import threading
 from collections.abc import Callable, Iterator
@@ -104,6 +103,8 @@ class Job:
     def _invoke(
         self, saver: "SqliteSaver | None", hear: Callable[[Event], None], stop: threading.Event
     ) -> dict[str, Any]:
+        from langchain_core.runnables.config import var_child_runnable_config
+
         from citeweave.workflows.running import WATCHER, Watcher
 
         config: Any = {
@@ -112,12 +113,12 @@ class Job:
         }
         inputs = None if saver and saver.get_tuple(config) else self.start.inputs
         options: Any = {"durability": "sync"} if saver else {}
-        # An empty context, or inside a caller's own graph this one would become its subgraph.
-        graph = self.build(saver)
-        state: dict[str, Any] = contextvars.Context().run(
-            lambda: graph.invoke(inputs, config, **options)
-        )
-        return state
+        # Or, inside a caller's own graph, this one would become its subgraph.
+        outer = var_child_runnable_config.set(None)
+        try:
+            return dict(self.build(saver).invoke(inputs, config, **options))
+        finally:
+            var_child_runnable_config.reset(outer)
 
     @contextmanager
     def _failure_noted(self) -> Iterator[None]:
