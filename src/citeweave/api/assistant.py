@@ -46,7 +46,7 @@ class Assistant(Runs, Tools):
         With `online`, what the question needs is fetched first. Questions with the same
         `conversation` may refer to each other; an answer's `run_id` also names one.
         """
-        return self._finished(self._asking(question, top, online, conversation), on_event)
+        return self._awaited(self._asking(question, top, online, conversation), on_event)
 
     def stream_ask(
         self,
@@ -75,7 +75,7 @@ class Assistant(Runs, Tools):
         inputs = _review_inputs(topic, citations, papers, filters)
         if current_watcher():  # As a tool of another run it shares that run's checkpoints.
             return Review(**self.review_graph().invoke(cast(Any, inputs))["answer"])
-        return cast(Review, self._finished(self._reviewing(inputs, conversation), on_event))
+        return cast(Review, self._awaited(self._reviewing(inputs, conversation), on_event))
 
     def stream_review(
         self,
@@ -92,7 +92,7 @@ class Assistant(Runs, Tools):
 
     def resume(self, run_id: str, *, on_event: Listener | None = None) -> Answer:
         """Go on with a run from its last finished step. A finished one gives its result."""
-        return self._finished(self._resuming(run_id), on_event)
+        return self._awaited(self._resuming(run_id), on_event)
 
     def stream_resume(self, run_id: str) -> Stream:
         """Start `resume` in the background."""
@@ -143,7 +143,7 @@ class Assistant(Runs, Tools):
         graphs: dict[str, Builder] = {"ask": self.ask_graph, "review": self.review_graph}
         return Job.resumed(self._ledger(), graphs[self.show_run(run_id).workflow], run_id)
 
-    def _finished(self, job: Job, on_event: Listener | None) -> Answer:
+    def _awaited(self, job: Job, on_event: Listener | None) -> Answer:
         def as_progress(event: Event) -> None:
             if event.kind in ("stage", "call"):
                 self._progress(event.step.tool if event.step else event.text, 0, None)
