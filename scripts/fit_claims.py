@@ -19,7 +19,8 @@ from citeweave.agents.grounding._entailment import DEFAULT_MODEL, CrossEncoder, 
 from citeweave.agents.grounding._signs import WITH_ENTAILMENT, WORDS_ALONE, Comparison
 from citeweave.evals.suites.claims import read_pairs
 
-PASSING = 0.74
+# Shared words say little, so without a model more false alarms are the lesser evil.
+PASSING = {"WORDS_ALONE": 0.6, "WITH_ENTAILMENT": 0.725}
 PENALTY = 0.1
 FOLDS = 5
 
@@ -53,14 +54,16 @@ class Recorder:
         return comparison.verdict(self.signs, {})
 
 
-def fit(table: np.ndarray, supported: np.ndarray, is_open: np.ndarray) -> np.ndarray:
+def fit(
+    table: np.ndarray, supported: np.ndarray, is_open: np.ndarray, passing: float
+) -> np.ndarray:
     def loss(weights: np.ndarray) -> float:
         margins = np.where(supported, 1, -1) * (table @ weights)
         return np.logaddexp(0, -margins[is_open]).sum() + PENALTY * weights[1:] @ weights[1:]
 
     weights = minimize(loss, np.zeros(table.shape[1])).x.round(2)
     scores = np.where(is_open, table @ weights, -99)
-    weights[0] -= np.quantile(scores[supported], 1 - PASSING)
+    weights[0] -= np.quantile(scores[supported], 1 - passing)
     return weights.round(2)
 
 
@@ -77,10 +80,12 @@ def main(data: Path, kept: Path) -> None:
         table = np.array([[row.get(sign, 0) for sign in signs] for row in rows], dtype=float)
         passes = is_open.copy()
         for held in (folds == fold for fold in range(FOLDS)):
-            passes[held] &= table[held] @ fit(table[~held], supported[~held], is_open[~held]) >= 0
+            weights = fit(table[~held], supported[~held], is_open[~held], PASSING[name])
+            passes[held] &= table[held] @ weights >= 0
         rates = passes[supported].mean(), 1 - passes[~supported].mean()
         print("# Cross-validated by abstract: passes {:.1%}, flags {:.1%}".format(*rates))
-        print(name, "=", dict(zip(signs, fit(table, supported, is_open).tolist(), strict=True)))
+        weights = fit(table, supported, is_open, PASSING[name])
+        print(name, "=", dict(zip(signs, weights.tolist(), strict=True)))
 
 
 if __name__ == "__main__":

@@ -28,15 +28,17 @@ _A_WORK = re.compile(
     rf"(?: (?:by|from|of|in) (?:{_PAPER}|{YEAR}))*(?= (?:\w+ )?{REPORTS}\b)",
     re.IGNORECASE,
 )
+_INTRODUCTION = rf"\b(?:(?:the|their|an?) (?:{_MODIFIER} )*)?{WORK},? (?:by )?(?={_PAPER})"
 _SAYS_THAT = re.compile(
     rf"^{_PAPER}(?: (?:and {_PAPER}|\w+ly|{_JOINERS}|ha[sd]|have|both|first))* {REPORTS},? that ",
     re.IGNORECASE,
 )
-_AUTHORS = re.compile(rf"({PEOPLE})({OTHERS})?(?:,? ?\(?{YEAR}\b\)?)?")
+_AUTHORS = re.compile(rf"({PEOPLE})({OTHERS})?(?: ?\({YEAR}\)|,? {YEAR}\b)?")
 _ASIDE = re.compile(rf" ?\((?:{_PAPER}|{YEAR}|(?:pp?\.|pages?) ?[\d–-]+|[,; ])*\)")
 _AS_NOUN = re.compile(
     rf"(?:^|(?<=[,;] )|\b(?:in|by|of|from|to|with|and|while|whereas|unlike) ){CITED}+", re.I
 )
+_OFFERS = r"(?:(?:propos|introduc|describ)e[sd]|(?:present|report|develop)(?:s|ed))"
 _FEWEST_TERMS = 2
 
 
@@ -78,7 +80,8 @@ def bare(text: str, papers: list[Paper]) -> str:
     text = _AUTHORS.sub(lambda found: _unnamed(found, people), text)
     text = _AS_NOUN.sub(lambda found: found[0].rstrip(CITED) + _PAPER, text)
     text = _ASIDE.sub("", re.sub(f" ?{CITED}+", "", text))
-    text = re.sub(rf"\b(?:the |their |a )?{WORK},? (?:by )?(?={_PAPER})", "", text, flags=re.I)
+    text = re.sub(_INTRODUCTION, "", text, flags=re.I)
+    text = re.sub(rf"(?<={_PAPER})['’]s (?:{YEAR} )?{WORK}\b", "", text)
     text = _A_WORK.sub(_PAPER, _LEAD_IN.sub("", text))
     text = _SAYS_THAT.sub("", text).strip(" ,;:")
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "”")) else ".")
@@ -86,7 +89,7 @@ def bare(text: str, papers: list[Paper]) -> str:
 
 def substance(claim: str) -> frozenset[str]:
     """The terms that a source has to supply."""
-    said = re.sub(rf"\b{REPORTS}\b(?= that|,| an? | the )", "", claim)
+    said = re.sub(rf"\b(?:{REPORTS}(?= that|,)|{_OFFERS}(?= an? | the ))", "", claim)
     return terms(" ".join(word for word in words(said) if word not in SIGNPOSTS))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from citeweave.agents.grounding._reply import CITED
 from citeweave.agents.grounding._sources import Source, premises_of
@@ -23,7 +24,7 @@ OTHERS = (
     r"|['’]s (?:team|group|lab|laboratory)\b)"
 )
 _DATED = rf"(?:['’]s?)?,? ?\(?(?P<year>{YEAR})[a-z]?\b"
-_DID = r"(?:(?!used (?:in|for|by|to))[a-z]+[^e\W]ed|built|made|ran|took|drew|gave)"
+_DID = r"(?:[a-z]+[^e\W]ed(?! (?:in|for|by|to)\b)|built|made|ran|took|drew|gave)"
 _WHO = rf"(?P<who>{PEOPLE})"
 
 # These can only be references.
@@ -47,10 +48,9 @@ _LIKELY = [
     re.compile(rf"{_WHO}['’]s? (?:[\w-]+ ){{0,2}}(?:{WORK}|findings|results)\b"),
     re.compile(rf"(?<=\w ){_WHO} {WORK}\b"),
     re.compile(rf"\b(?:by|[Uu]nlike|[Ll]ike|[Ff]ollowing|cites|extends|disputes|supports) {_WHO}"),
-    re.compile(rf"(?P<who>{_PERSON}{_AND}{_PERSON}|{_PERSON}(?<!s)(?<!ing)) {_DID}\b"),
+    re.compile(rf"(?P<who>{_PERSON}{_AND}{_PERSON}|{_PERSON}(?<![sA-Z\d])(?<!ing)) {_DID}\b"),
     re.compile(rf"(?P<who>{_PERSON})['’]s\b"),
-    re.compile(rf"\({_WHO}\)(?= ?(?:{CITED}|\.?$))"),
-    re.compile(r"(?P<who>(?:Journal|Proceedings|Annals|Transactions) o[fn] (?:the )?[A-Z]\w+)"),
+    re.compile(rf"\((?!\w?[A-Z]{{2}}){_WHO}\)(?= ?(?:{CITED}|\.?$))"),
 ]
 _BARE_YEAR = re.compile(
     rf"(?:\b(?:[Ii]n|[Aa]n?|[Tt]heir|[Tt]his) |\()({YEAR})\b(?! (?!studies)[a-z]+s\b)"
@@ -68,6 +68,7 @@ class Mention:
 def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iterator[Mention]:
     known = " ".join(premise for n in cited for premise in premises_of(sources[n - 1]))
     papers = dict(enumerate((source.paper for source in sources), 1))
+    dated: set[int | None] = set()
     for pattern in _CERTAIN + _LIKELY:
         for found in pattern.finditer(text):
             said = found.groupdict()
@@ -79,8 +80,10 @@ def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iter
             leads = "al" in words(said.get("others") or "")
             fits = (n for n, paper in papers.items() if _fits(paper, people, year, leads))
             yield Mention(found.start(), frozenset(fits))
+            dated.add(found.end("year") if year else None)
     for found in _BARE_YEAR.finditer(text):
-        if (year := found[1] or found[2]) not in known:
+        year = found[1] or found[2]
+        if year not in known and found.end() not in dated:
             yield Mention(found.start(), frozenset())
     yield from _authors_of_others(text, papers, known)
 
@@ -88,7 +91,8 @@ def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iter
 def _people(who: str, certain: bool) -> list[str]:
     """Each name, less any word that has its capital only for starting the sentence."""
     people = re.split(f"{_AND}|, ", who)
-    named = [person for person in people if not is_ordinary(person.split()[-1])]
+    named = [" ".join(dropwhile(is_ordinary, person.split())) for person in people]
+    named = [person for person in named if person and not is_ordinary(person.split()[-1])]
     # He, An and Do are surnames too.
     return named or (people[-1:] if certain else [])
 

@@ -6,26 +6,21 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from citeweave.agents.grounding._terms import terms
-from citeweave.agents.grounding._wording import is_ordinary
+from citeweave.agents.grounding._wording import SCALES, SMALL, TENS, VALUES, is_ordinary
 from citeweave.core.text import content_words, words
 
 WRONG_NUMBER = "it gives a number that the cited source does not"
 WRONG_NAME = "it gives a name that the cited source does not"
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
 # A source's "doubled" bears out "two times", but a claim's "double" may be no number at all.
 _IMPLIED = {"twice": 2, "doubl": 2, "both": 2, "pair": 2, "tripl": 3, "decad": 10, "dozen": 12}
 _NUMBER = re.compile(
-    rf"""(?<![\w.])(?<![A-Za-z]-)(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{0,20}}[.·]\d{{1,20}}|\d{{1,20}})
-    |\b(?P<spelled>(?:{"|".join(_TENS)})(?:[- ](?:{"|".join(_SMALL[1:10])}))?|{"|".join(_SMALL)}
-    |a(?=\ (?:{"|".join(_SCALES)})))(?:fold)?\b""",
+    rf"""(?<![\w.])(?<![A-Za-z]-)(?<![A-Z]\d/)(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{0,20}}[.·]\d{{1,20}}|\d{{1,20}})
+    |\b(?P<spelled>(?:{"|".join(TENS)})(?:[- ](?:{"|".join(SMALL[1:10])}))?|{"|".join(SMALL)}
+    |a(?=\ (?:{"|".join(SCALES)})))(?:fold)?\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SCALE = re.compile(rf"[- ]({'|'.join(_SCALES)})\b")
+_SCALE = re.compile(rf"[- ]({'|'.join(SCALES)})\b")
 _PERCENT = re.compile(r"(?: ?(?:[-–]|to|and|or|vs\.?) ?[\d.]+)? ?(?:%|per ?cent\b)")
 _ROUGHLY = re.compile(r"(?:about|around|roughly|approximately|nearly|almost|some|~) ?$")
 _ABOVE = re.compile(r"(?:over|above|more than|at least) $")
@@ -65,7 +60,7 @@ def wrong_name(claim: str, known: str) -> bool:
         if name.isalpha() and (name.islower() or (opens and name.istitle())):
             continue
         plain = "".join(words(name.removesuffix("s")))
-        is_spelled_out = len(plain) > 2 and any(plain in letters for letters in initials)
+        is_spelled_out = not name.istitle() and any(plain in letters for letters in initials)
         is_defined = claim[found.start() - 1 : found.end() + 1] == f"({name})" and name[1].isupper()
         is_held = terms(name) <= terms(known) or (len(plain) > 2 and plain in joined)
         if not (is_held or is_spelled_out or is_defined):
@@ -80,10 +75,10 @@ def _numbers(text: str) -> Iterator[_Number]:
         if found["digits"]:
             value = Decimal(found["digits"].replace(",", "").replace("·", "."))
         else:
-            value = Decimal(sum(_VALUES.get(word, 1) for word in words(found["spelled"])))
+            value = Decimal(sum(VALUES.get(word, 1) for word in words(found["spelled"])))
         end = found.end()
         while scale := _SCALE.match(text, end):
-            value, end = value * _SCALES[scale[1]], scale.end()
+            value, end = value * SCALES[scale[1]], scale.end()
         before = text[max(0, found.start() - 30) : found.start()].lower()
         yield _Number(value, bool(_PERCENT.match(text, end)), before, text[end : end + 50])
 

@@ -26,17 +26,17 @@ _DOWN = terms(
     downregulate impair prevent block attenuate slow worsen loss repress abolish smaller shorter
     slower worse weaker least negative"""
 )
-_OPPOSITES = [
-    tuple(map(terms, pair.split("/")))
-    for pair in """more/less more/fewer most/least higher/lower high/low highest/lowest
-    increase/decrease increase/reduce raise/lower raise/reduce faster/slower fastest/slowest
-    fast/slow fast/slower faster/slow quickly/slowly fast/slowly better/worse best/worst larger/smaller large/small longer/shorter stronger/weaker
-    strong/weak above/below before/after positive/negative improve/worsen improve/impair
-    promote/inhibit promote/suppress enhance/inhibit enhance/reduce activate/inhibit gain/loss
-    accelerate/slow upregulate/downregulate supports/disputes confirms/disputes agree/disagree
-    common/rare easier/harder sensitive/resistant stable/unstable consistent/inconsistent
-    effective/ineffective succeed/fail""".split()  # noqa: SIM905
-]
+_PAIRS = """more/less more/fewer most/least higher/lower high/low highest/lowest
+    increase/decrease increase/reduce raise/lower raise/reduce faster/slower
+    fastest/slowest fast/slow fast/slower faster/slow quickly/slowly fast/slowly
+    better/worse best/worst larger/smaller large/small longer/shorter
+    stronger/weaker strong/weak above/below before/after positive/negative
+    improve/worsen improve/impair promote/inhibit promote/suppress enhance/inhibit
+    enhance/reduce activate/inhibit gain/loss accelerate/slow
+    upregulate/downregulate supports/disputes confirms/disputes agree/disagree
+    common/rare easier/harder sensitive/resistant stable/unstable
+    consistent/inconsistent effective/ineffective succeed/fail"""
+_OPPOSITES = [tuple(map(terms, pair.split("/"))) for pair in _PAIRS.split()]
 
 
 def negation_differs(claim: str, sentence: str) -> bool:

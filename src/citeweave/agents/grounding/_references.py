@@ -13,6 +13,12 @@ STRAY = "it cites by something other than the key of a source, copied exactly"
 UNKNOWN_WORK = "it gives an author, year or venue that fits no source"
 UNKNOWN_WORDS = "it gives a title or quotation that no source has word for word"
 SWAPPED = "it gives one source's author, title or words with another source's key"
+BACKWARDS = "it has a paper answering one that came later"
+
+_ANSWERS = re.compile(
+    r"(?P<passive>\b(?:is|was|were|been) (?:\w+ )?)?\b(?:(?:disput|challeng|replicat|refut|cit)"
+    r"e[sd]|(?:confirm|contradict|extend)(?:s|ed)|(?:builds|built) (?:up)?on)\b"
+)
 
 
 def false_reference(draft: Draft, sources: Sequence[Source]) -> str | None:
@@ -26,6 +32,24 @@ def false_reference(draft: Draft, sources: Sequence[Source]) -> str | None:
     if not all(mention.fits for mention in quoted):
         return UNKNOWN_WORDS
     return SWAPPED if _is_swapped(draft, named + quoted, sources) else None
+
+
+def runs_backwards(draft: Draft, sources: Sequence[Source]) -> bool:
+    """Whether a paper is said to answer or build on a later one, as when the two are exchanged."""
+    found = [*mentions(draft.text, sources, draft.cited), *titles(draft, sources)]
+    places = [(one.start, min(one.fits)) for one in found if len(one.fits) == 1]
+    marks = (mark.start() for mark in re.finditer(CITED, draft.text))
+    places = sorted([*places, *zip(marks, draft.citations, strict=True)])
+    for verb in _ANSWERS.finditer(draft.text):
+        before = [number for start, number in places if start < verb.start()]
+        after = [n for start, n in places if start > verb.start() and n not in before[:1]]
+        if before and after:
+            pair = [sources[before[0] - 1], sources[after[0] - 1]]
+            actor, target = reversed(pair) if verb["passive"] else pair
+            years = actor.paper.year, target.paper.year
+            if years[0] and years[1] and years[0] < years[1] and not names(actor, target):
+                return True
+    return False
 
 
 def _is_swapped(draft: Draft, found: list[Mention], sources: Sequence[Source]) -> bool:

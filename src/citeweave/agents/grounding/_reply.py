@@ -145,17 +145,17 @@ def _sentences(line: str, numbers: Mapping[str, int]) -> Iterator[Draft]:
 
 
 # Whatever may be a citation, good or bad, stays with the sentence before it.
-_MARKER = re.compile(rf"{CITED}+|\[[^\[\]]{{1,80}}\]|\([^()]{{0,80}}\d[^()]{{0,20}}\)|\^\d+")
+_MARKER = re.compile(rf"{CITED}+|\[[^\[\]]{{1,80}}\]|\([^()]{{1,200}}\)|\^\d+|[⁰¹²³⁴-⁹]++")
 _QUOTATION = re.compile(r"“[^“”]{1,600}(?=[^“”]”)|(?<!\w)\"[^\"]{1,600}(?=[^\"]\"(?!\w))")
 _TRAILING = re.compile(rf"(?:(?:{_MARKER.pattern})[,; ]*)+(?:\.? (?=[A-Z“\"])|\.?$)")
-_SUBJECT = re.compile(rf"(?<=[.!?]) (?={CITED}+ [a-z])")
+_SUBJECT = re.compile(rf"(?<=[.!?])(?<!\bal\.)(?<!\.[eg]\.)(?<!\bcf\.) (?={CITED}+ [a-z])")
 
 
 def _split(line: str) -> list[str]:
     found: list[str] = []
     for stretch in _SUBJECT.split(line):
-        # The splitter needs a capital to see a sentence start, and knows no private character.
-        plain = stretch.replace(CITED, "X")
+        # To the splitter a digit may start or end a sentence; a capital would be an initial.
+        plain = stretch.replace(CITED, "0")
         unbroken = [quoted.span() for quoted in _QUOTATION.finditer(stretch)]
         for start, end in sentences.split(plain, unbroken):
             text = stretch[start:end]

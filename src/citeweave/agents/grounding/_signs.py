@@ -12,26 +12,28 @@ from citeweave.agents.grounding._claims import substance
 from citeweave.agents.grounding._entailment import CrossEncoder
 from citeweave.agents.grounding._terms import closest, pieces, terms
 from citeweave.agents.grounding._verdicts import CONTRADICTED, UNSUPPORTED, Verdict
+from citeweave.agents.grounding._wording import SCALES, VALUES
 
 WORDS_ALONE = {
-    "bias": -3.2,
-    "shared": 1.7,
-    "shared_nearby": 3.5,
-    "negated": -1.1,
-    "opposite": -1.3,
-    "reversed": -0.9,
+    "bias": -1.63,
+    "shared": 1.77,
+    "shared_nearby": 2.31,
+    "negated": -1.11,
+    "opposite": -1.52,
+    "reversed": -0.61,
 }
 WITH_ENTAILMENT = {
-    "bias": -1.8,
-    "shared": 1.4,
-    "shared_nearby": 2.5,
-    "negated": -0.5,
-    "opposite": -1.4,
-    "reversed": -0.7,
-    "entailed": 0.24,
-    "contradicted": -0.08,
+    "bias": -1.1,
+    "shared": 1.14,
+    "shared_nearby": 2.07,
+    "negated": -0.32,
+    "opposite": -1.57,
+    "reversed": -0.23,
+    "entailed": 0.23,
+    "contradicted": -0.17,
 }
 
+_NUMERALS = terms(" ".join([*VALUES, *SCALES]))
 _NEARBY = 3
 # With this much of a claim in one sentence, a changed "not" or "less" is no paraphrase.
 _NEAR_COPY = 0.75
@@ -97,6 +99,6 @@ class Comparison:
 
 
 def share(claim: str, text: str) -> float:
-    """How much of the claim's substance the text holds."""
-    said = substance(claim) or terms(claim)
+    """How much of the claim's substance the text holds. Numbers have a check of their own."""
+    said = {term for term in substance(claim) - _NUMERALS if not term.isdigit()} or terms(claim)
     return len(said & terms(text)) / max(len(said), 1)

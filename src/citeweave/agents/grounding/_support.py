@@ -12,7 +12,7 @@ from citeweave.agents.grounding._particulars import (
     wrong_name,
     wrong_number,
 )
-from citeweave.agents.grounding._references import false_reference
+from citeweave.agents.grounding._references import BACKWARDS, false_reference, runs_backwards
 from citeweave.agents.grounding._reply import CITED, Draft, read
 from citeweave.agents.grounding._signs import share
 from citeweave.agents.grounding._sources import Source, key_of, names, premises_of
@@ -29,7 +29,7 @@ _SILENCE = re.compile(
     r"(?:do(?:es)? not|do(?:es)?n['’]t|cannot) |none of (?:the|these) (?:\w+ )?"
     r"(?:sources|passages|abstracts) )(?:\w+ly )?"
     r"(?:say|state|report|mention|give|specif|tell|answer|address|cover|hold|contain|describe)"
-    r"(?!.*(?:[;:—–(]|, (?:and|which|so)\b|\b(?:but|although|though|because|yet|that)\b))",
+    r"(?!.*(?:[;:—–]|\([a-z]|, (?:and|which|so)\b|\b(?:but|although|though|because|yet|that)\b))",
     re.IGNORECASE,
 )
 # Code cites a source for the model only when the sentence is plainly taken from it.
@@ -78,6 +78,8 @@ def _verdict(draft: Draft, sources: Sequence[Source], checker: Checker) -> Verdi
     parts = clauses(draft, papers)
     if problem := _wrong_particular(draft, parts, sources):
         return Verdict(problem)
+    if runs_backwards(draft, sources):
+        return Verdict(BACKWARDS)
     verdicts = [_check(part, sources, checker) for part in parts]
     is_doubtful = {verdict.problem for verdict in verdicts} - {None} == {UNSUPPORTED}
     # A clause may lean on the one before it for its subject.

@@ -19,6 +19,7 @@ _TITLE_CASE = re.compile(
     rf"(?::? (?:(?:an?|the|of|for|in|on|with|to|and|via|is|from|by) ){{0,2}}{_CAPITALISED})+"
 )
 _TITLED = re.compile(r"\b(?:(?:en)?titled|(?:paper|article|book) called):? ((?:\w[\w'’-]* ?){1,4})")
+_VENUE = re.compile(r"((?:Journal|Proceedings|Annals|Transactions) o[fn] (?:the )?[A-Z]\w+)")
 _GAP = re.compile(rf"\[?(?:…|\.\.\.)\]?|\[sic\]|{CITED}")
 # A shorter title is as likely to be the name of its subject.
 _TELLING_TITLE = 4
@@ -62,7 +63,7 @@ def _verbatim(draft: Draft) -> Iterator[tuple[int, str]]:
         said = found[found.lastindex or 0]
         if len(said.split()) > 2 or not said.islower():
             yield found.start(), said
-    for found in _TITLED.finditer(draft.text):
+    for found in (*_TITLED.finditer(draft.text), *_VENUE.finditer(draft.text)):
         yield found.start(), found[1]
     for said in draft.emphasised:
         start, length = draft.text.find(said), len(said.split())

@@ -17,6 +17,12 @@ REPORTS = (
     r"challeng|pioneer|evaluat|examin|investigat|compar|measur|replicat)(?:es?|ed))"
 )
 
+SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
+TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+VALUES = {word: n for n, word in enumerate(SMALL)} | {w: 10 * n for n, w in enumerate(TENS, 2)}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+
 CONNECTIVES = frozenset(
     """accordingly additionally again also alternatively although altogether besides
     consequently conversely crucially earlier eventually finally further furthermore hence here
