@@ -43,6 +43,8 @@ def test_an_empty_store_answers_every_read(store):
     assert store.holders(["id:a"]) == store.citers([0]) == set()
     assert len(store.outline()) == len(store.citations()) == 0
     assert store.paragraphs_citing(0) == store.unembedded("e") == list(store.vectors("e")) == []
+    assert store.paragraphs_of([0]) == store.paragraphs_at([(0, 0)]) == []
+    assert store.with_paragraphs() == set()
     assert store.index_folder is None
 
 
@@ -86,6 +88,19 @@ def test_contexts_come_back_with_their_paragraphs(store):
         (a, 1, replace(paragraph(HOSTILE, c), page=4)),
     ]
     assert store.counts("e").contexts == 5
+
+
+def test_a_papers_own_paragraphs_come_back_in_order(store):
+    texts = (paragraph("One.", 0), paragraph(HOSTILE), replace(paragraph("Three."), page=2))
+    papers = [record(f"id:{name}", cites=["id:c"], paragraphs=texts) for name in "ab"]
+    import_records(store, [*papers, record("id:c")])
+    a, b, c = (key(store, f"id:{name}") for name in "abc")
+    own = [(a, 0, paragraph("One.", c)), (a, 1, texts[1]), (a, 2, texts[2])]
+    assert store.paragraphs_of([c, a, a]) == own
+    assert store.paragraphs_at([(b, 1), (a, 2), (a, 0), (a, 9)]) == sorted(
+        [own[0], own[2], (b, 1, texts[1])], key=lambda found: found[:2]
+    )
+    assert store.with_paragraphs() == {a, b}
 
 
 def test_importing_again_changes_nothing(store):

@@ -152,7 +152,7 @@ class GraphStore(Protocol):
         """The papers' own paragraphs, citing or not, ordered by paper and position."""
 
     def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
-        """The paragraphs at some (paper, position) pairs, in that same order."""
+        """The paragraphs at some (paper, position) pairs, ordered likewise."""
 
     def with_paragraphs(self) -> set[int]:
         """The papers that have any paragraph."""

@@ -2,17 +2,35 @@
 
 import re
 
+from citeweave.core.errors import PaperLookupError, PaperNotFoundError
 from citeweave.core.questions import Filters, Question
+from citeweave.retrieval.content import content, read_question
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import written_by
 from citeweave.retrieval.intents import RETRIEVALS
-from citeweave.retrieval.resolve import names_a_paper
+from citeweave.retrieval.request import Request
+from citeweave.retrieval.resolve import names_a_paper, resolve
 
 _AUTHORSHIP = {"written", "authored", "coauthored", "published", "presented", "produced"}
+_NAMES_TRIED = 3
+_FACTUAL = re.compile(
+    r"(?:(?:at|in|for) )?(?:what|which|how|why|when|where|who)\b"
+    r"(?!.*\b(?:papers?|articles|works|studies|research|literature|publi\w+|cit(?:e|ing|ation)\w*)\b)",
+    re.IGNORECASE,
+)
+_WANTS_A_FIGURE = re.compile(
+    r"(?:for )?how (?:many|much|long|old|large)\b(?!.*\b(?:disput|support|replicat|novel|disrupt|"
+    r"influen|steps|hops|led to|lead to))|what (?:percent|proportion|fraction)",
+    re.IGNORECASE,
+)
 
 
 def fitted(corpus: Corpus, question: Question, wording: str) -> Question:
     question = _without_false_authors(corpus, question.model_copy(deep=True), wording)
+    if question.intent == "content":
+        question = _without_false_papers(corpus, question, wording)
+    elif _may_be_factual(question, wording):
+        question = _as_content(corpus, question, wording) or question
     if question.intent == "related" and question.order and not question.papers:
         question.intent = "search"
     retrieval = RETRIEVALS[question.intent]
@@ -30,6 +48,48 @@ def fitted(corpus: Corpus, question: Question, wording: str) -> Question:
         question.ignored += question.filters.in_words()
         question.filters = Filters()
     return question
+
+
+def _without_false_papers(corpus: Corpus, question: Question, wording: str) -> Question:
+    """In "the limitations of CRISPR" the name is no paper's, so the whole library is asked."""
+    if len(question.papers) != 1 or question.papers[0] not in wording:
+        return question
+    (name,) = question.papers
+    quoted = re.escape(name)
+    if re.search(rf"[\"“'‘]{quoted}|{quoted} paper", wording) or re.search(r"\d{4}|et al", name):
+        return question
+    try:
+        if not (resolve(corpus, name).warnings and name.islower()):
+            return question
+    except PaperLookupError as error:
+        if not isinstance(error, PaperNotFoundError) and not name.islower():
+            return question
+    return question.model_copy(update={"papers": []})
+
+
+def _may_be_factual(question: Question, wording: str) -> bool:
+    if not _FACTUAL.match(wording) or question.order:
+        return False
+    # The router knows few questions that want a figure, and may take one for anything.
+    is_a_guess = question.intent not in ("show", "references") and _WANTS_A_FIGURE.match(wording)
+    return bool(is_a_guess) or (question.intent == "search" and not question.filters)
+
+
+def _as_content(corpus: Corpus, question: Question, wording: str) -> Question | None:
+    """A factual question that names a paper or wants a figure, when the library can answer it."""
+    capitalised = dict.fromkeys(re.findall(r"(?<= )\w*[A-Z][\w+-]+", wording))
+    named = [name for name in list(capitalised)[:_NAMES_TRIED] if names_a_paper(corpus, name)][:1]
+    asked = read_question(wording)
+    reading = Question(intent="content", topic=wording, papers=named, top=question.top)
+    if named and asked.aspect:
+        return reading
+    if not (named or (asked.is_specific and len(asked.words) > 1)):
+        return None
+    try:
+        keys = [resolve(corpus, name).key for name in named]
+    except PaperLookupError:
+        return None
+    return reading if content(corpus, Request(wording, keys)).papers else None
 
 
 def _without_false_authors(corpus: Corpus, question: Question, wording: str) -> Question:

@@ -22,7 +22,7 @@ class Reading:
         for record in self.records:
             assert record.title or record.identifiers
             for paragraph in record.paragraphs:
-                assert paragraph.mentions or record.format in ("pdf", "grobid")
+                assert paragraph.mentions or paragraph.text
                 check_spans(paragraph, len(record.references or ()))
 
     @property

@@ -147,6 +147,22 @@ def test_paragraphs_sentences_and_sections(read):
     ]
 
 
+def test_the_whole_text_is_kept_but_not_what_surrounds_it(read):
+    meta = f"""{TITLE}<abstract><p>We grew some moss.</p></abstract><funding-group><award-group>
+    <funding-source>Moss Trust</funding-source></award-group></funding-group>
+    <permissions><license><p>Free for all to read.</p></license></permissions>"""
+    body = """<sec><title>Methods</title><p>We used 24 pots.<fig><caption><title>The pots in rows.
+    </title><p>DOI: 10.1000/fig</p></caption></fig></p></sec>"""
+    after = """<back><fn-group><fn fn-type="con"><p>ZR wrote the paper.</p></fn></fn-group></back>
+    <sub-article><body><p>The reviewers liked it.</p></body></sub-article>"""
+    record = read(article(body, meta, after=after)).only
+    assert [(p.section, p.text) for p in record.paragraphs] == [
+        ("Methods", "We used 24 pots."),
+        ("Methods", "The pots in rows."),
+        ("Funding", "Moss Trust"),
+    ]
+
+
 def test_standard_entities_become_characters_and_no_other_is_expanded(read, tmp_path):
     (tmp_path / "other").write_text("PRIVATE")
     (tmp_path / "own.dtd").write_text('<!ENTITY c "PRIVATE">')

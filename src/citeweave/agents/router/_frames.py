@@ -11,11 +11,11 @@ from citeweave.core.questions import Intent, Question
 
 Reader = Callable[[Wording], Question]
 
-_OPENING = (
+OPENING = (
     r"^(?:(?:please|so|and|(?:can|could) you|(?:tell|show|give) me|show|list|find|get|"
     r"i (?:want|need|would like) to (?:know|see)|do you know),? ){0,4}"
 )
-_CLOSING = r"(?:,? please)?[?.! ]{0,3}$"
+CLOSING = r"(?:,? please)?[?.! ]{0,3}$"
 _PAPER, _OTHER = r"(?P<paper>[^?]{1,300}?)", r"(?P<other>[^?]{1,300}?)"
 _WHICH = rf"(?:what|which|whom?|how many)(?: \w+)??(?: {PAPERS}| references)?"
 _THE = r"(?:(?:what|which)(?: is| are| was| were|'s)(?: in)? )?(?:all )?(?:the )?"
@@ -100,7 +100,7 @@ _NO_PAPER = re.compile(
 def framed(wording: Wording, guess: Question, read: Reader) -> Question:
     """What a frame makes of the question, or else the model's `guess`."""
     for intent, frame, needs_a_name in _FRAMES:
-        if not (match := wording.find(_OPENING + frame + _CLOSING)):
+        if not (match := wording.find(OPENING + frame + CLOSING)):
             continue
         parts = {part: text for part, text in match.groupdict().items() if text}
         names = [part for part in ("paper", "other") if part in parts]
@@ -111,7 +111,7 @@ def framed(wording: Wording, guess: Question, read: Reader) -> Question:
             continue
         if not (needs_a_name and is_plain):
             return _question(intent, wording, match, guess, read)
-    if guess.intent == "search" and (match := wording.find(_OPENING + _LINEAGE + _CLOSING)):
+    if guess.intent == "search" and (match := wording.find(OPENING + _LINEAGE + CLOSING)):
         return _question("lineage", wording, match, guess, read)
     return guess
 

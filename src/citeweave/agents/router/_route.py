@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import cast
 
+from citeweave.agents.router._content import about_content
 from citeweave.agents.router._frames import framed
 from citeweave.agents.router._model import Model, shipped_model
 from citeweave.agents.router._modifiers import modified
@@ -22,7 +23,9 @@ def route(question: str, find_titles: TitleFinder | None = None) -> Question:
     >>> asked.intent, asked.papers
     ('contrasting', ['Carney et al. 2010'])
     """
-    return modified(Wording(question, find_titles), _read)
+    wording = Wording(question, find_titles)
+    guess = modified(wording, _read)
+    return about_content(wording, guess, _read) or guess
 
 
 def _read(wording: Wording) -> Question:

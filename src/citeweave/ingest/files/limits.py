@@ -19,6 +19,8 @@ FREE_EXPANSION_BYTES = 128 * MIB
 MAX_REFERENCES = 10_000
 MAX_MENTIONS = 100_000
 """In-text citations in one paper, with ranges expanded."""
+MAX_PARAGRAPHS = 100_000
+"""In one JATS article."""
 MAX_WORKBOOK_BYTES = 256 * MIB
 """One Excel workbook, unpacked."""
 MAX_HEADER_ROW = 30

@@ -11,11 +11,13 @@ from citeweave.ingest.files.source import UnreadableError
 
 Positions = dict[int | str, int]
 
+_LAST_PAGE = 1_000_000
+
 
 def read(
     value: object, cited: Sequence[Work | None], place: str
 ) -> tuple[tuple[Paragraph, ...], list[Skipped]]:
-    """The paragraphs that cite, and those that could not be used."""
+    """The paragraphs, and those that could not be used."""
     entries = fields.listed("paragraphs", value)
     positions = _positions(cited) if entries else {}
     paragraphs, skipped = [], []
@@ -28,7 +30,7 @@ def read(
             skipped.append(Skipped(place=f"{place}, paragraph {number}", reason=reason))
         else:
             room -= len(paragraph.mentions)
-            paragraphs += [paragraph] if paragraph.mentions else []
+            paragraphs += [paragraph] if paragraph.text else []
     return tuple(paragraphs), skipped
 
 
@@ -54,7 +56,15 @@ def _paragraph(entry: Fields, positions: Positions, room: int) -> Paragraph:
     references = [_reference(citation.get("reference"), positions) for citation in citations]
     markers = _markers(citations, references, written, text)
     mentions = map(Mention, references, markers, sentences_around(text, markers))
-    return Paragraph(text, clean(fields.string("section", entry.get("section"))), tuple(mentions))
+    section = clean(fields.string("section", entry.get("section")))
+    return Paragraph(text, section, tuple(mentions), _page(entry.get("page")))
+
+
+def _page(value: object) -> int | None:
+    page = fields.whole_number("page", value)
+    if page is not None and not 1 <= page <= _LAST_PAGE:
+        raise fields.wrong("page", value, f"a page number from 1 to {_LAST_PAGE:,}")
+    return page
 
 
 def _reference(value: object, positions: Positions) -> int:

@@ -47,13 +47,15 @@ def content(corpus: Corpus, request: Request) -> Findings:
     if not allowed.any():
         return Findings(reason=nothing_matches(Request(filters=request.filters)))
     asked = read_question(request.topic)
-    if asked.means_one_paper or not asked.words:
-        if (only := _only_paper(corpus, allowed)) is not None:
-            found = _from_papers(corpus, request.topic, [only])
-            found.warnings.append(f"The question was taken to be about {corpus.paper(only).label}.")
+    can_search = len(asked.words) >= (_WORDS_TO_SEARCH_ON if asked.means_one_paper else 1)
+    only = _only_paper(corpus, allowed) if asked.means_one_paper or not can_search else None
+    if only is not None:
+        found = _from_papers(corpus, request.topic, [only])
+        found.warnings.append(f"The question was taken to be about {corpus.paper(only).label}.")
+        if found.papers or not can_search:
             return found
-        if len(asked.words) < (_WORDS_TO_SEARCH_ON if asked.means_one_paper else 1):
-            return Findings(reason="Which paper do you mean? Name it by its title or DOI.")
+    if not can_search:
+        return Findings(reason="Which paper do you mean? Name it by its title or DOI.")
     return _from_library(corpus, asked, allowed, request.top or _PAPERS_LISTED)
 
 
@@ -116,10 +118,16 @@ def _quotable(found: Sequence[Scored], most: int) -> list[Scored]:
         if not one.answers or one.score < found[0].score - _MARGIN or len(kept) == most:
             break
         own = [other for other in kept if other.passage.key == one.passage.key]
-        is_repeat = any(fuzz.ratio(one.text, other.text) >= _SAME_SENTENCE for other in own)
+        is_repeat = any(_overlap(one, other) for other in own)
         if len(own) < _QUOTATIONS_A_PAPER and not is_repeat:
             kept.append(one)
     return kept
+
+
+def _overlap(one: Scored, other: Scored) -> bool:
+    """A paper may have its abstract twice, or a sentence from two sources."""
+    is_inside = one.text in other.quotation or other.text in one.quotation
+    return is_inside or fuzz.ratio(one.text, other.text) >= _SAME_SENTENCE
 
 
 def _gap(paper: Paper, passages: Sequence[Passage]) -> str:
@@ -147,7 +155,7 @@ def _quotation(found: Scored) -> Evidence:
     place = [paper.label, paragraph.section, paragraph.page and f"page {paragraph.page}"]
     return Evidence(
         kind="passage",
-        text=found.text,
+        text=found.quotation,
         papers=[paper.id],
         source=", ".join(part for part in place if part),
         paragraph=paragraph.text,

@@ -15,18 +15,26 @@ from citeweave.retrieval.content._vocabulary import (
     ASPECTS,
     FORMS,
     FRAMING,
+    METHODS,
+    PROCEDURE,
+    SERIOUS,
     SYNONYMS,
+    VALUES,
     Aspect,
     Form,
+    Value,
 )
 
 _WORDS_IN_A_TITLE = 3
+_WORDS_IN_A_SHORT_QUESTION = 3
+_MOST_OF_A_TITLE = 0.6
 _SAME_WORD = 80
 _IDENTIFIER = re.compile(r"\S*(?:\b10\.\d{4,}/|://|\b(?:id|doi|arxiv|pmid):|\d{4}\.\d{4})\S*", re.I)
 _UNNAMED = re.compile(
-    r"\b(?:they|their|its?|the authors?|(?:the|this|that) (?:paper|study|article|work))\b", re.I
+    r"\b(?:(?:did|does|do|was|were|is|are|have|funded) (?:they|their|its?)|were (?:the|there)|"
+    r"the authors?|(?:the|this|that) (?:paper|study|article|work))\b",
+    re.IGNORECASE,
 )
-_COUNTED = re.compile(r"\b(?:how many|number of) ((?:[\w-]+ ?){1,3})", re.IGNORECASE)
 _IDLE = re.compile(
     r"\b(?:(?:took|take|taking) part|participated?|in total|(?:were|was) (?:there|included|tested)|"
     r"(?:they|authors) (?:test|include|have|run)|(?<=the )main)\b",
@@ -42,9 +50,23 @@ class Asked:
     """Those that an answer, or the text around it, should hold."""
     aspect: Aspect | None
     form: Form | None
-    counted: frozenset[str]
-    """In "how many mice", the stems that a number should stand before."""
+    values: list[tuple[Value, set[str]]]
+    """Each with the stems that it should stand beside. One of them is enough."""
+    sections: re.Pattern[str] | None
+    """Where the answer is likeliest."""
     means_one_paper: bool
+
+    @property
+    def is_short(self) -> bool:
+        """With few words, each one matters."""
+        return len(self.words) <= _WORDS_IN_A_SHORT_QUESTION
+
+    @property
+    def is_specific(self) -> bool:
+        """Whether it wants a number, a date or a part of a study, which code can recognise."""
+        return bool(
+            self.aspect or self.form or any(value.cost >= SERIOUS for value, _ in self.values)
+        )
 
 
 def read_question(question: str, about: Sequence[Paper] = ()) -> Asked:
@@ -53,16 +75,23 @@ def read_question(question: str, about: Sequence[Paper] = ()) -> Asked:
         text = _without_name(text, paper)
     aspect = next((one for one in ASPECTS if one.asked.search(text)), None)
     form = next((one for one in FORMS if one.asked.search(text)), None)
-    counted = _COUNTED.search(text)
+    values = [
+        (value, _with_synonyms(stems(nouns)))
+        for value in VALUES
+        if (thing := value.asked.search(text)) and (nouns := _nouns(thing[1]))
+        if not (aspect and aspect.asked.search(thing[1]))
+    ]
     rest = _IDLE.sub(" ", text)
     for kind in filter(None, [aspect, form]):
         rest = kind.asked.sub(" ", rest)
+    needed = list(dict.fromkeys(word for word in search_words(rest) if word not in FRAMING))
     return Asked(
         text=text,
-        words=list(dict.fromkeys(word for word in search_words(rest) if word not in FRAMING)),
+        words=needed,
         aspect=aspect,
         form=form,
-        counted=frozenset(_with_synonyms(stems(_nouns(counted[1])))) if counted else frozenset(),
+        values=values if needed else [],
+        sections=aspect.sections if aspect else METHODS if PROCEDURE.search(text) else None,
         means_one_paper=bool(_UNNAMED.search(text)),
     )
 
@@ -92,9 +121,7 @@ def _without_name(text: str, paper: Paper) -> str:
     text = _IDENTIFIER.sub("", text)
     tokens = list(re.finditer(r"[^\W_]+", text))
     typed = ["".join(words(token[0])) for token in tokens]
-    start, end = _longest_run(typed, words(paper.title))
-    if end - start < min(_WORDS_IN_A_TITLE, len(words(main_title(paper.title)))):
-        start = end = 0
+    start, end = _title_among(typed, [token[0][0].isupper() for token in tokens], paper.title)
     names = {word for author in paper.authors for word in name_words(author)}
     own_ids = {name.partition(":")[2].lower() for name in paper.identifiers}
     for at, token in reversed(list(enumerate(tokens))):
@@ -102,6 +129,18 @@ def _without_name(text: str, paper: Paper) -> str:
         if start <= at < end or is_author or typed[at] in {str(paper.year), *own_ids}:
             text = text[: token.start()] + text[token.end() :]
     return " ".join(re.sub(r"\bet al\b\.?|[\"“”]|\(\W*\)", "", text).split())
+
+
+def _title_among(typed: list[str], capitals: list[bool], title: str) -> tuple[int, int]:
+    """Most of the title, its main part, or a capitalised piece. Other shared words are a topic."""
+    whole, main = words(title), words(main_title(title))
+    start, end = _longest_run(typed, whole)
+    if end - start >= _WORDS_IN_A_TITLE and (
+        end - start >= _MOST_OF_A_TITLE * len(whole) or (start and capitals[start])
+    ):
+        return start, end
+    start, end = _longest_run(typed, main)
+    return (start, end) if end - start == len(main) else (0, 0)
 
 
 def _longest_run(typed: list[str], title: list[str]) -> tuple[int, int]:

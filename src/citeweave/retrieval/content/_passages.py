@@ -22,7 +22,7 @@ _PARAGRAPHS_SEARCHED = 200
 _PAPERS_BY_ABSTRACT = 8
 _POINTER = re.compile(
     r"\b(?:fig(?:ure)?s?|tables?|videos?|supplements?|sections?|equations?|experiments?|files?)"
-    r"\.? S?\d[\w.]*",
+    r"\.? S?\d[\w.]*(?: and \d\b)?|\bp ?[<=>] ?[\d.]+",
     re.IGNORECASE,
 )
 
@@ -49,7 +49,7 @@ class Passage:
         return any(span[0] <= one.sentence[0] < span[1] for one in self.paragraph.mentions)
 
     def bare(self, span: Span) -> str:
-        """A sentence without its citations and "Figure 2", whose numbers answer nothing."""
+        """A sentence without citations, p-values or "Figure 2", whose numbers answer nothing."""
         text = self.paragraph.text
         for start, end in (mention.marker for mention in self.paragraph.mentions):
             text = text[:start] + " " * (end - start) + text[end:]

@@ -12,39 +12,43 @@ from citeweave.core.text import search_words
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.content._asked import Asked, synonyms_of
 from citeweave.retrieval.content._passages import Passage
-from citeweave.retrieval.content._vocabulary import FIRST_PERSON, NUMBER, OTHERS_WORK
+from citeweave.retrieval.content._vocabulary import FIRST_PERSON, OTHERS_WORK, OURS, SERIOUS, Value
 
 _PASSAGES_READ = 150
-_SENTENCES_ENCODED = 20
+_SENTENCES_ENCODED = 16
 _LETTERS_OF_A_ROOT = 6
 _CREDIT_FOR_A_RELATIVE = 0.75
 _CREDIT_FOR_THE_TITLE = 0.8
 _FEWEST_WORDS = 4
-_COUNT = re.compile(rf"(?<![\w.-]){NUMBER}\)?(?= ((?:[\w/-]+ ?){{1,4}}))", re.IGNORECASE)
-_SAMPLE = re.compile(r"\bn ?= ?\d", re.IGNORECASE)
+_LOOKS_BACK = re.compile(r"(?:This|These|That|Those|It|Its|They|Their|He|His|She|Her|Such)\b")
+
+Credits = Mapping[str, float]
+"""How fully a text holds each of a question's stems."""
 
 
 class Signs(NamedTuple):
-    """What speaks for a sentence, each from 0 to 1."""
+    """What speaks for a sentence, or against it. Most run from 0 to 1."""
 
     in_sentence: float
     """The share of the question's words that it holds, weighted by their rarity."""
     nearby: float
     """The same, with the sentence before it and its heading."""
     in_paragraph: float
+    missing: float
+    """In a short question, the weight of the rarest word that its whole paragraph lacks."""
     word_pairs: float
     wrong_form: float
-    """Such as no number, for "how many"."""
+    """Such as a number that does not stand beside "mice", for "how many mice"."""
     plainly_stated: float
     expected_section: float
     about_others: float
 
 
 # Set on the training half of the `content` suite, and on questions put to eLife papers.
-_WEIGHTS = Signs(0.4, 0.15, 0.45, 0.1, -0.3, 0.12, 0.12, -0.1)
-_WEIGHT_OF_MEANING = 0.5
+_WEIGHTS = Signs(0.3, 0.35, 0.35, -0.3, 0.05, -0.25, 0.12, 0.12, -0.1)
+_WEIGHT_OF_MEANING = 0.6
 _USUAL_COSINE = 0.5
-_ENOUGH = 0.58
+_ENOUGH = 0.45
 
 
 @dataclass
@@ -57,6 +61,15 @@ class Scored:
     @property
     def text(self) -> str:
         return self.passage.paragraph.text[slice(*self.span)]
+
+    @property
+    def quotation(self) -> str:
+        """With the sentence before, if it opens by pointing back to that."""
+        start, end = self.span
+        at = self.passage.sentences.index(self.span)
+        if at and _LOOKS_BACK.match(self.text) and not OURS.match(self.text):
+            start = self.passage.sentences[at - 1][0]
+        return self.passage.paragraph.text[start:end]
 
     @property
     def answers(self) -> bool:
@@ -74,7 +87,7 @@ class _Words:
     def credits(self, held: Set[str]) -> dict[str, float]:
         return {stem: 1.0 if stem in held else _relative(stem, held) for stem in self.weights}
 
-    def share(self, *credits: Mapping[str, float]) -> float:
+    def share(self, *credits: Credits) -> float:
         if not self.weights:
             return 1.0
         return sum(w * max(one[stem] for one in credits) for stem, w in self.weights.items())
@@ -94,6 +107,8 @@ def ranked(
     encoder: Encoder | None,
 ) -> list[Scored]:
     """The sentences that might answer, best first."""
+    if not (asked.words or asked.aspect):
+        return []
     words = _Words(asked.words, rarity)
     titles = {
         paper.id: {
@@ -108,18 +123,16 @@ def ranked(
             for one in passages
             if aspect.stated.search(one.paragraph.text) or _is_headed(asked, one)
         ]
-    shares = {
-        one: words.share(words.credits(one.stems | one.heading_stems), titles[one.paper.id])
-        for one in passages
-    }
+    credits = {one: words.credits(one.stems | one.heading_stems) for one in passages}
+    shares = {one: words.share(credits[one], titles[one.paper.id]) for one in passages}
     found = [
         Scored(one, span, signs, sum(w * sign for w, sign in zip(_WEIGHTS, signs, strict=True)))
         for one in sorted(passages, key=lambda one: -shares[one])[:_PASSAGES_READ]
         if shares[one]
-        for span, signs in _sentences(asked, words, one, titles[one.paper.id], shares[one])
+        for span, signs in _sentences(asked, words, one, titles[one.paper.id], credits[one])
     ]
     found.sort(key=lambda one: -one.score)
-    if encoder and found:
+    if encoder and found and asked.words:
         del found[_SENTENCES_ENCODED:]
         vectors = encoder.encode([asked.text, *(one.text for one in found)])
         cosines = vectors[1:] @ vectors[0]
@@ -134,23 +147,28 @@ def ranked(
 def _is_headed(asked: Asked, passage: Passage) -> bool:
     """Whether it stands under a heading such as "Limitations", which it need not repeat."""
     heading = passage.paragraph.section.rpartition(" > ")[2]
-    return bool(asked.aspect and asked.aspect.asked.fullmatch(heading))
+    return bool(asked.aspect and asked.aspect.heading.search(heading))
 
 
 def _sentences(
-    asked: Asked, words: _Words, passage: Passage, title: Mapping[str, float], in_paragraph: float
+    asked: Asked, words: _Words, passage: Passage, title: Credits, paragraph: Credits
 ) -> Iterator[tuple[Span, Signs]]:
     aspect, section = asked.aspect, passage.paragraph.section
     heading = words.credits(passage.heading_stems)
     is_headed = _is_headed(asked, passage)
+    levels = section.split(" > ")[:2]
+    expected = sum(bool(asked.sections and asked.sections.search(level)) for level in levels)
+    lacked = [w for stem, w in words.weights.items() if not (paragraph[stem] or title[stem])]
     here = words.credits(set())
     for span in passage.sentences:
         text = passage.bare(span)
         held = stems(search_words(text))
         before, here = here, words.credits(set(held))
-        if len(text.split()) < _FEWEST_WORDS or text.endswith("?"):
+        if (len(text.split()) < _FEWEST_WORDS and not is_headed) or text.endswith("?"):
             continue
         if aspect and not (is_headed or aspect.stated.search(text)):
+            continue
+        if (wrong_form := _wrong_form(asked, text)) is None:
             continue
         is_borrowed = passage.cites(span) + bool(OTHERS_WORK.search(section))
         yield (
@@ -158,20 +176,33 @@ def _sentences(
             Signs(
                 in_sentence=words.share(here),
                 nearby=words.share(here, before, heading, title),
-                in_paragraph=in_paragraph,
+                in_paragraph=words.share(paragraph, title),
+                missing=max(lacked, default=0) if asked.is_short else 0,
                 word_pairs=len(words.pairs & set(pairwise(held))) / max(len(words.pairs), 1),
-                wrong_form=_wrong_form(asked, text),
+                wrong_form=wrong_form,
                 plainly_stated=bool(aspect and aspect.plainly.search(text)),
-                expected_section=is_headed + bool(aspect and aspect.sections.search(section)),
+                expected_section=is_headed + (0, 1, 1.5)[expected],
                 about_others=0 if FIRST_PERSON.search(text) else is_borrowed / 2,
             ),
         )
 
 
-def _wrong_form(asked: Asked, text: str) -> float:
+def _wrong_form(asked: Asked, text: str) -> float | None:
+    """None when it cannot be an answer, however close to the topic it is."""
     if asked.form and not asked.form.stated.search(text):
-        return 2
-    if not asked.counted:
-        return 0
-    counted = stems(search_words(" ".join(_COUNT.findall(text))))
-    return 0 if asked.counted.intersection(counted) else 0.5 if _SAMPLE.search(text) else 1
+        return None
+    figures = [value for value, _ in asked.values if value.cost >= SERIOUS]
+    if figures and not any(value.stated.search(text) for value in figures):
+        return None
+    costs = (0 if _is_beside(value, thing, text) else value.cost for value, thing in asked.values)
+    cost = min(costs, default=0)
+    return None if cost >= SERIOUS and asked.is_short else cost
+
+
+def _is_beside(value: Value, thing: set[str], text: str) -> bool:
+    for found in value.stated.finditer(text):
+        before = text[: found.start()].split()[::-1][: value.words_before]
+        after = text[found.end() :].split()[: value.words_after]
+        if thing.intersection(stems(search_words(" ".join(before + after)))):
+            return True
+    return False

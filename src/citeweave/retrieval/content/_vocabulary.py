@@ -34,7 +34,7 @@ SYNONYMS = [
     "men man male",
     "larvae larva larval",
     "measure quantify assess record monitor",
-    "anesthetized anesthesia anesthetic",
+    "anesthetized anaesthetized anesthesia anesthetic",
     "kill euthanized sacrificed",
     "house kept maintained reared raised",
     "grow grown grew cultured cultivated",
@@ -56,13 +56,14 @@ SYNONYMS = [
 """Words that may stand for one another."""
 
 FRAMING = frozenset(
-    """according actually all also any anything article author authors being called could describe
-    described did discuss doing done during et al employ employed exactly find found get give given
-    he her here him his i its kind kinds know known library like long made make many me mention
-    mentioned mentions might much must my name named often one other paper papers perform performed
-    please report reported reports researchers s said say says she should some sort state stated
-    studies study take tell them took type types us use used uses using where whether whom whose
-    why work would you""".split()  # noqa: SIM905
+    """according achieve achieved acknowledge actually al all also any anything article author
+    authors being called conducted could describe described did discuss doing done during each
+    employ employed et exactly find found get give given he her here him his i its kind kinds know
+    known last library like long made make many me mention mentioned mentions might much must my
+    name named often one other paper papers perform performed please report reported reports
+    researchers s said say says she should some sort stated studies study suggest take tell them
+    took type types us use used uses using where whether whom whose why work would you
+    """.split()  # noqa: SIM905
 )
 """Words of a question that its answer need not repeat."""
 
@@ -80,8 +81,8 @@ FORMS = [
         (r"what (?:percent\w*|proportion|fraction|share)", rf"{NUMBER} ?(?:%|per ?cent)|half|"
          rf"thirds?|quarters?|fifths?|{NUMBER} (?:out )?of (?:the )?{NUMBER}"),
         (r"how long|(?:what|which)(?: \w+){0,2} duration(?: of)?",
-         rf"(?:{NUMBER}|an?|one|several)[ -]?(?:\w+ )?(?:{_TIME}|[kcmµμn]?m|\w*met(?:er|re)s|miles|"
-         r"feet|bp|kb)|overnight"),
+         rf"(?:{NUMBER}[ -]?|(?:an?|one|several)[ -])(?:\w+ )?(?:{_TIME}|[kcmµμn]?m|"
+         r"\w*met(?:er|re)s|miles|feet|bp|kb)|overnight"),
         (r"how (?:often|frequently)", r"every|each|per|once|twice|times|daily|weekly|monthly|"
          r"annually|\d+ ?k?Hz"),
         (r"^when|(?:what|which) (?:year|date|decade|century|month)",
@@ -101,14 +102,22 @@ class Aspect(NamedTuple):
     plainly: re.Pattern[str]
     """Marks the best of those that do."""
     sections: re.Pattern[str]
+    heading: re.Pattern[str]
+    """Under such a heading any sentence may be an answer."""
 
 
-def _aspect(asked: str, stated: str, plainly: str, sections: str = _METHODS) -> Aspect:
-    return Aspect(*map(_pattern, (asked, stated, plainly)), re.compile(sections, re.IGNORECASE))
+def _aspect(
+    asked: str, stated: str, plainly: str, sections: str = _METHODS, heading: str = "(?!)"
+) -> Aspect:
+    where = re.compile(sections, re.IGNORECASE)
+    return Aspect(_pattern(asked), _pattern(stated), _pattern(plainly), where, _pattern(heading))
 
 
+_DESCRIBING = rf"(?!(?:of|in|for|and|to|was|were|between|per|{_TIME})\b)[\w/-]+"
 _ENROLLED = r"took part|participated|recruited|enrolled|(?:a|in) total|were (?:used|tested|"
-_ENROLLED += r"included|studied)|we (?:used|tested|studied)|sample (?:of|comprised|consisted)"
+_ENROLLED += (
+    r"included|studied)|we (?:used|tested|studied)|(?:sample|survey|cohort) (?:of|comprised)"
+)
 _USED = r"(?:we|were|was|is|are) (?:\w+ )?(?:used?|performed|evaluated?|trained|train)|using"
 _TESTS = (
     r"t[- ]?tests?|\w*ANC?OVAs?|Wilcoxon|Mann.Whitney|Kruskal.Wallis|chi.squared?|χ ?2|log.rank|"
@@ -117,14 +126,17 @@ _TESTS = (
 )
 _AMOUNT = r"\d[\d.,]* ?(?:[mµμunp]?(?:g|(?-i:M)|mol|l)|(?:milli|micro)(?:grams?|molar)|moles?|"
 _AMOUNT += rf"IU|U|Gy|ppm|%)|{NUMBER} (?:(?:milli|micro)?grams?|moles?)"
+_DOSE = r"dos(?:es?|ages?)|concentrations?"
 
 ASPECTS = [
     _aspect(
         r"sample sizes?|(?:how (?:large|big) (?:was|is)|size of) (?:the|their|its) (?:sample|"
         r"cohort)|(?<=the )n(?=\?|$)",
-        rf"n ?= ?\d+|(?<![\w.-]){NUMBER} (?:(?!of|in|for|and|to|{_TIME}\b)[\w/-]+ ){{0,3}}"
-        rf"(?:{_SAMPLED})|sample (?:sizes? )?(?:of|was|were) {NUMBER}",
+        rf"n ?= ?\d+|(?<![\w.-]){NUMBER} (?:{_DESCRIBING} ){{0,3}}(?:{_SAMPLED}|"
+        r"\w+s (?:\([^()]*\) )?(?:\w+ly )?(?:participated|took part|were recruited))|"
+        rf"sample (?:sizes? )?(?:of|was|were) {NUMBER}",
         _ENROLLED,
+        f"{_METHODS}|abstract",
     ),
     _aspect(
         r"limitations?|weakness(?:es)?|caveats?|shortcomings?|drawbacks?|threats to validity",
@@ -133,6 +145,7 @@ ASPECTS = [
         rf"{_OURS} (?:is|was|are|were) (?:\w+ )?(?:limited|restricted)",
         rf"{_OURS}|(?:one|a|another|main) (?:\w+ )?(?:limitation|caveat)",
         _ENDING,
+        "limitations?|threats to validity",
     ),
     _aspect(
         r"future (?:work|research|directions?|studies)|next steps?|open questions?",
@@ -140,15 +153,17 @@ ASPECTS = [
         r"investigations?)|in the future|remains? to be|we (?:plan|intend|hope) to",
         "future",
         _ENDING,
+        "^future (?:work|directions)",
     ),
     _aspect(
         r"(?:main|key|major|principal) (?:findings?|results?|conclusions?|contributions?|claims?)|"
-        r"conclu(?:de|ded|sions?)|(?:find|found|show|findings|results)(?=\W*$)",
+        r"conclu(?:de|ded|sions?)|(?<!be )(?:find|found|show|findings|results)(?=\W*$)",
         r"we (?:\w+ ){0,2}(?:show|shown|find|found|demonstrated?|conclude|report|present|propose|"
         r"introduce)|in (?:conclusion|summary)|(?:results|findings|data) (?:\w+ )?(?:show|suggest|"
         r"indicate|demonstrate|reveal)",
-        r"here|in (?:conclusion|summary)|we conclude",
+        r"we (?:\w+ )?(?:show|find|found|demonstrate|conclude)|in (?:conclusion|summary)|results",
         "abstract|conclu",
+        "abstract|conclusions?",
     ),
     _aspect(
         r"hypothes[ie]s|(?:aims?|goals?|purpose|objectives?)(?! lens)|research questions?",
@@ -158,7 +173,7 @@ ASPECTS = [
         "abstract|intro|background",
     ),
     _aspect(
-        r"(?:(?:data|code) )?availab(?:le|ility)|deposited|download(?:ed)?|accession(?: numbers?)?",
+        r"(?:data|code)(?: \w+)? availab(?:le|ility)|deposited|download|accession(?: numbers?)?",
         r"(?:available|deposited|accessible|released?|downloaded) (?:\w+ ){0,2}(?:at|in|from|on|"
         r"under|upon|through|via)|accession|github|(?:publicly|freely) available",
         r"https?|github|accession|deposited",
@@ -184,9 +199,10 @@ ASPECTS = [
     ),
     _aspect(
         r"fund(?:ed|ing|ers?|s)?|paid for|sponsor(?:ed|s)?",
-        r"funded|funding|grants?|fellowships?|financial support|foundation|council|institutes?",
+        r"funded|funding|grants?|fellowships?|financial support|work was supported",
         r"funded by|supported by",
         "fund|acknowledg",
+        "funding",
     ),
     _aspect(
         r"ethic(?:s|al)(?: (?:approval|committee|board))?|IRB",
@@ -200,14 +216,14 @@ ASPECTS = [
         "declares?",
         "interest",
     ),
-    _aspect(r"dos(?:es?|ages?)|concentrations?", _AMOUNT, r"dos(?:es?|ages?)|concentrations?|kg"),
+    _aspect(_DOSE, _AMOUNT, f"{_DOSE}|kg"),
     _aspect(
         r"(?:what|which)(?: was the| is the)? temperatures?|how (?:hot|warm|cold)",
         rf"{NUMBER} ?(?:[°º˚] ?[CF]?|℃|degrees|(?-i:K))|room temperature",
         "temperatures?|maintained|kept",
     ),
     _aspect(
-        r"how old|(?:what|which)(?: was the| were the| is the)?(?: mean| average)? ages?(?: range)?",
+        r"how old|(?:what|which)(?: (?:was|were|is) the)?(?: mean| average)? ages?(?: range)?",
         rf"{_TIME}[ -](?:old|of age)|age[ds]?\W{{1,3}}(?:\w+\W{{1,3}}){{0,2}}{NUMBER}|"
         r"(?-i:[PE])\d{1,2}[–-](?-i:[PE])?\d+",
         _SAMPLED,
@@ -225,6 +241,19 @@ ASPECTS = [
         r"(?-i:[A-Z]\. [a-z]{4,})",
         rf"{_USED}|strains?|males?|females?",
         f"{_METHODS}|animal|abstract",
+    ),
+    _aspect(
+        r"where (?:was|were) (?:it|the \w+) (?:conducted|done|carried out|run|performed)",
+        r"(?:conducted|carried out|performed|recruited|collected|established|took place) "
+        r"(?:\w+ ){0,3}(?:in|at|from) (?:\w+ ){0,3}(?-i:[A-Z])\w+",
+        "study|conducted",
+    ),
+    _aspect(
+        r"(?:(?<=what )|(?<=which )|(?<=the )|(?<=its )|(?<=their ))(?:methods?|methodology|"
+        r"approach|(?:study|experimental) design)",
+        r"we (?:\w+ )?(?:used?|\w{3,}ed|propose|present|introduce|train|compare)|using",
+        "using|used?|propose|by",
+        "abstract",
     ),
     _aspect(
         r"baselines?",
@@ -247,6 +276,42 @@ ASPECTS = [
     ),
 ]
 
-BODY_SECTIONS = re.compile(_METHODS, re.IGNORECASE)
+
+class Value(NamedTuple):
+    """What should stand within a few words of the thing asked about, as 24 does in "24 mice"."""
+
+    asked: re.Pattern[str]
+    """Its group is the thing."""
+    stated: re.Pattern[str]
+    words_before: int
+    words_after: int
+    cost: float
+    """Of its absence."""
+
+
+SERIOUS = 1
+_FIGURE = rf"(?<![\w.-]){NUMBER}(?![\d.,]*-?(?-i:[A-Z][a-z]{{3}}))[^\W\d]*"
+_QUANTITIES = (
+    r"(?:\w*prevalence|incidence|rate|size|resolution|conductivity|capacity|efficiency|frequency|"
+    r"ratio|point|mass|weight|length|thickness|diameter|speed|pressure|voltage|yield|score|ph)"
+)
+_COUNT = rf"(?<![\w.:/-]){NUMBER}(?-i:[KMB]?)(?![\d.,]*(?:[-–/:%°]| to | [µμmnk][mlg]\b))|one|no"
+_THING = r"((?:[\w-]+ ?){1,3})"
+VALUES = [
+    Value(re.compile(asked, re.IGNORECASE), _pattern(stated), before, after, cost)
+    for asked, stated, before, after, cost in [
+        (rf"\b(?:how many|number of) {_THING}", _COUNT, 0, 4, 1),
+        (rf"\b(?:how many|number of) {_THING}", r"n ?= ?\d+", 8, 4, 1),
+        (rf"\b(?:{_DOSE}) of {_THING}", _AMOUNT, 5, 3, 3),
+        (rf"\b(?!what|which|the)([\w-]+) (?:{_DOSE})\b", _AMOUNT, 5, 3, 3),
+        (rf"^what (?:(?:is|was) the )?(?:[\w-]+ ){{0,2}}({_QUANTITIES})\b", _FIGURE, 8, 5, 1),
+        (rf"^(?:what|which) {_THING}.*\bused?\b", r"(?<!^)(?-i:[A-Z])[\w-]+", 3, 3, 0.5),
+    ]
+]
+
+PROCEDURE = _pattern(r"used?|^how (?:\w+ )?(?:was|were)")
+"""Marks a question about how a study was done."""
+METHODS = re.compile(_METHODS, re.IGNORECASE)
 OTHERS_WORK = re.compile("intro|background|related work|prior work", re.IGNORECASE)
+OURS = _pattern(_OURS)
 FIRST_PERSON = _pattern("we|our|here")

@@ -1,4 +1,4 @@
-"""One JATS article: its front matter, joined to its references and citing paragraphs."""
+"""One JATS article: its front matter, joined to its references and paragraphs."""
 
 import re
 

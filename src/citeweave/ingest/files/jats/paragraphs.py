@@ -1,4 +1,4 @@
-"""The paragraphs of a JATS article that cite, with each citation's marker and sentence.
+"""The paragraphs of a JATS article, with each citation's marker and sentence.
 
 Each citation is bracketed in the tree with characters that Unicode reserves for a program's own
 use. libxml2 can then flatten a paragraph in one call, and the brackets survive the cleaning.
@@ -23,28 +23,63 @@ _NESTED = (
     *("table-wrap-group", "array", "fig", "fig-group", "media", "supplementary-material"),
 )
 _BLOCKS = frozenset(_NESTED)
-_SECTIONS = frozenset(("sec", "app", "ack", "boxed-text", "abstract"))
+_SECTIONS = frozenset(("sec", "app", "ack", "boxed-text", "abstract", "fn-group"))
 _UNTITLED = {"abstract": "Abstract", "ack": "Acknowledgements"}
+_ABOUT_THE_AUTHORS = ("con", "equal", "present-address", "current-aff")
+# Anything shorter is a label, or a figure's DOI.
+_FEWEST_WORDS = 3
 
 
 def read(article: Element, cited: Bibliography) -> tuple[Paragraph, ...]:
     xml_tree.remove(article, "ref-list", "permissions")
-    blocks: dict[Element, list[Element]] = {}
+    links: dict[Element, list[Element]] = {}
     for link in article.iter("xref"):
         rid = link.get("rid", "")
         if rid and (rid in cited.by_id or any(name in cited.by_id for name in rid.split())):
-            blocks.setdefault(_block_of(link), []).append(link)
+            links.setdefault(_block_of(link), []).append(link)
+    prose = _prose(article)
+    blocks = [one for one in article.iter(article.tag, *_NESTED) if one in prose or one in links]
     headings: dict[Element, str] = {}
     sections = {block: _section(block.getparent(), headings) for block in blocks}
-    read: dict[Element, Paragraph] = {}
+    found = _funders(article)
     room = limits.MAX_MENTIONS
-    # Innermost first, since reading a block discards the blocks inside it.
-    for block in sorted(blocks, key=lambda block: -sum(1 for _ in block.iterancestors())):
-        text, markers = _flatten(block, blocks[block], cited)
-        found = mentions.find(text, markers, cited, room)
-        room -= len(found)
-        read[block] = Paragraph(text, sections[block], found)
-    return tuple(read[block] for block in blocks if read[block].mentions)
+    # Last first, since reading a block discards the blocks inside it.
+    for block in reversed(blocks):
+        if block in links:
+            text, markers = _flatten(block, links[block], cited)
+            cites = mentions.find(text, markers, cited, room)
+            room -= len(cites)
+        else:
+            _drop_nested(block)
+            text, cites = text_of(block), ()
+        if cites or text.count(" ") >= _FEWEST_WORDS - 1:
+            found.append(Paragraph(text, sections[block], cites))
+    return tuple(reversed(found))
+
+
+def _prose(article: Element) -> set[Element]:
+    """What is kept even if it cites nothing. The abstract is not, since the record has it."""
+    found: set[Element] = set()
+    for part in article.iterchildren("body", "back", "floats-group"):
+        found.update(part.iter("p"))
+        for caption in part.iter("caption"):
+            found.update(caption.iterchildren("title"))
+        for note in part.iter("fn"):
+            if note.get("fn-type") in _ABOUT_THE_AUTHORS:
+                found.difference_update(note.iter("p"))
+    if len(found) > limits.MAX_PARAGRAPHS:
+        raise UnreadableError(
+            f"has over {limits.MAX_PARAGRAPHS:,} paragraphs; check that this is one paper"
+        )
+    return found
+
+
+def _funders(article: Element) -> list[Paragraph]:
+    """Some journals name funders only in the front matter."""
+    sources = article.iterfind("front/article-meta/funding-group//funding-source")
+    names = (text_of(next(source.iter("institution"), source)) for source in sources)
+    listed = "; ".join(dict.fromkeys(filter(None, names)))
+    return [Paragraph(listed, "Funding")] if listed else []
 
 
 def _block_of(link: Element) -> Element:
@@ -115,6 +150,8 @@ def _bracket(link: Element, ids: list[str], cited: Bibliography) -> None:
 
 
 def _drop_nested(block: Element) -> None:
+    if not len(block):
+        return
     if block.tag == "tr":
         for cell in list(block)[:-1]:
             cell.tail = " | "
