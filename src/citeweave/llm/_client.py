@@ -62,6 +62,7 @@ async def post(
             base_url=endpoint.url,
             api_key=SecretStr(endpoint.key or "none"),
             http_async_client=http,
+            client=object(),  # Or each call would build a synchronous client, and never use it.
             openai_proxy=None,
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             stream_chunk_timeout=None,
