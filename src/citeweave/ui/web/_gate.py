@@ -22,7 +22,9 @@ from citeweave.ui.web._identity import Logins, Visitor
 
 _JOIN = "/gradio_api/queue/join"
 _LISTEN = "/gradio_api/queue/data"
-_OPEN = re.compile(r"GET /(sign-in|favicon\.ico|(assets|static)/[\w./@-]+)|POST /sign-in")
+_OPEN = re.compile(
+    r"GET /(sign-in|favicon\.ico|gradio_api/app_id|(assets|static)/[\w./@-]+)|POST /sign-in"
+)
 _FOR_VISITORS = re.compile(
     rf"GET (/|/config|/theme\.css|/manifest\.json|/download/[^/]+/[^/]+/[^/]+|{_LISTEN})"
     rf"|POST (/sign-out|/upload|{_JOIN})"

@@ -44,9 +44,10 @@ def add_browser(frame: Frame) -> None:
         )
         table = view("papers")
     inputs = [order, *filters]
-    changes = [frame.revision.change, order.change, *(box.change for box in filters)]
+    changes = [order.change, *(box.change for box in filters)]
     frame.on(changes, show, inputs, [table], only_latest=True)
-    frame.on_action("page", turn, inputs, [table])
+    frame.on_redraw(show, inputs, [table])
+    frame.on_action("browse", turn, inputs, [table])
 
 
 def _table(visit: Visit, offset: int, order: str, *filters: str) -> str:

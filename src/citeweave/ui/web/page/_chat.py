@@ -36,10 +36,9 @@ class Chat:
                         autofocus=True,
                         elem_id="question",
                     )
-                    self._send = gr.Button("Ask", variant="primary", scale=0, min_width=72)
-                    self._stop = gr.Button("Stop", visible=False, scale=0, min_width=72)
-        views = [self._saved, self._earlier, self._latest]
-        self.outputs = [*views, self._send, self._stop, frame.conversation]
+                    self._send = gr.Button("Ask", variant="primary", elem_id="ask")
+                    self._stop = gr.Button("Stop", elem_id="stop")  # chat.css shows one of the two.
+        self.outputs = [self._saved, self._earlier, self._latest, frame.conversation]
         self._connect()
 
     def show(self, visit: Visit, conversation_id: str, job: Job | None = None) -> Iterator[Updates]:
@@ -58,7 +57,7 @@ class Chat:
 
     def _connect(self) -> None:
         frame, current = self._frame, self._frame.conversation
-        frame.on([frame.revision.change], self.show, [current], self.outputs)
+        frame.on_redraw(self.show, [current], self.outputs)
         asking = [self._question.submit, self._send.click]
         frame.on(asking, self._ask, [current, self._question], [*self.outputs, self._question])
         frame.on([self._stop.click], self._stop_run, [current])
@@ -121,14 +120,11 @@ class Chat:
         if job:
             live = _so_far(job)
             turns = [t for t in turns if t.run_id != live.run_id and t.status != "running"] + [live]
-        is_busy = bool(job and not job.finished.is_set())
         return {
             self._frame.conversation: conversation.id,
             self._saved: render("saved", listed=conversations.listed(visit), open=conversation.id),
             self._earlier: "".join(_turn(visit, turn, is_last=False) for turn in turns[:-1]),
             self._latest: _turn(visit, turns[-1]) if turns else _welcome(visit),
-            self._send: gr.Button(visible=not is_busy),
-            self._stop: gr.Button(visible=is_busy),
         }
 
 

@@ -23,12 +23,9 @@ def add_figures(frame: Frame, tab: gr.Tab) -> None:
             near = error.candidates if isinstance(error, PaperLookupError) else []
             problem = error.reason if isinstance(error, PaperLookupError) else explain(error)
             shown = render("caption", plot=None, problem=problem, candidates=near)
-            return {caption: shown, figure: gr.Plot(visible=False)}
+            return {caption: shown, figure: None}
         shown = render("caption", plot=plot, kind=kind, is_chosen=subject != "latest")
-        return {
-            caption: shown,
-            figure: gr.Plot(plot.figure, visible=True) if plot else gr.Plot(visible=False),
-        }
+        return {caption: shown, figure: plot and plot.figure}
 
     def choose(visit: Visit, data: Mapping[str, str]) -> Updates:
         chosen = next((f"{key} {data[key]}" for key in ("paper", "source") if data[key]), "latest")
@@ -50,12 +47,11 @@ def add_figures(frame: Frame, tab: gr.Tab) -> None:
                 max_lines=1,
             )
         caption = view("caption")
-        figure = gr.Plot(show_label=False, container=False, visible=False, elem_id="figure")
+        figure = gr.Plot(show_label=False, container=False, elem_id="figure")
     subject = hidden()
-    redrawing = [tab.select, kind.change, subject.change, frame.revision.change]
-    frame.on(
-        redrawing, draw, [kind, subject, frame.conversation], [caption, figure], only_latest=True
-    )
+    inputs, outputs = [kind, subject, frame.conversation], [caption, figure]
+    frame.on([tab.select, kind.change, subject.change], draw, inputs, outputs, only_latest=True)
+    frame.on_redraw(draw, inputs, outputs)
     frame.on_action("figures", choose, [], [subject, name, frame.tabs])
     frame.in_page(tab.select, "(now) => now || 'latest'", subject, subject)
     frame.in_page(frame.conversation.change, "(now) => now && 'latest'", subject, subject)
@@ -70,7 +66,9 @@ def plot_of(visit: Visit, kind: str, subject: str, conversation: str) -> plots.P
     if what == "paper":
         return plots.of_paper(library, kind, which)
     if what == "source":
-        return plots.of_answer(library, kind, own_answer(visit, which), "The papers of that answer")
+        return plots.of_answer(
+            library, kind, own_answer(visit, which), "The papers of the chosen answer"
+        )
     for turn in reversed(Conversation(visit, conversation).turns()):
         if turn.answer and turn.answer.papers:
             return plots.of_answer(library, kind, turn.answer, f"The answer to “{turn.request}”")

@@ -9,6 +9,7 @@ import inspect
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -51,12 +52,18 @@ class Frame:
     library: gr.Radio
     conversation: gr.Textbox
     revision: gr.Textbox
-    """Changes when another library is opened or papers are added, and every tab then redraws."""
     actions: gr.HTML
     """Raises an event when an element with a `data-action` is pressed. See static/actions.js."""
 
     def redraw(self) -> Updates:
+        """For when another library is opened, or papers are added."""
         return {self.revision: secrets.token_hex(4)}
+
+    def on_redraw(
+        self, handler: Handler, inputs: Sequence[Block], outputs: Sequence[Block]
+    ) -> None:
+        # Listeners to one event run in turn, so a streaming one would hold up the rest.
+        self._connect(self.in_page(self.revision.change, "() => {}").then, handler, inputs, outputs)
 
     def on_action(
         self,
@@ -66,7 +73,7 @@ class Frame:
         outputs: Sequence[Block] = (),
     ) -> None:
         """The handler gets the visit, the element's data attributes, and then the inputs."""
-        self._connect([getattr(self.actions, name)], handler, inputs, outputs, with_data=True)
+        self._connect(getattr(self.actions, name), handler, inputs, outputs, with_data=True)
 
     def on(
         self,
@@ -80,15 +87,15 @@ class Frame:
 
         With `only_latest`, as for typing, a call waits for the one before and displaces any other.
         """
-        self._connect(triggers, handler, inputs, outputs, only_latest=only_latest)
+        self._connect(partial(gr.on, triggers), handler, inputs, outputs, only_latest=only_latest)
 
-    def in_page(self, trigger: Any, script: str, inputs: Any, outputs: Any = None) -> None:
+    def in_page(self, trigger: Any, script: str, inputs: Any = None, outputs: Any = None) -> Any:
         """A handler in JavaScript, for what the server need not know."""
-        trigger(None, inputs, outputs, js=script, api_visibility="private")
+        return trigger(None, inputs, outputs, js=script, api_visibility="private")
 
     def _connect(
         self,
-        triggers: Sequence[Any],
+        listen: Callable[..., object],
         handler: Handler,
         inputs: Sequence[Any],
         outputs: Sequence[Any],
@@ -115,8 +122,7 @@ class Frame:
                 _told(error)
             yield gr.skip()  # Gradio sends the last value again, perhaps after newer ones.
 
-        gr.on(
-            triggers,
+        listen(
             stream if inspect.isgeneratorfunction(handler) else once,
             [self.library, *inputs],
             list(outputs),

@@ -68,7 +68,7 @@ def _connect(frame: Frame, status: gr.HTML) -> None:
     go = partial(_go, frame)
     frame.on_action("go", go, outputs=[*place, frame.revision])
     frame.on([frame.library.input], partial(go, to={}), outputs=[*place, frame.revision])
-    frame.on([frame.revision.change], describe, outputs=[status])
+    frame.on_redraw(describe, [], [status])
     frame.on_action(
         "tab", lambda _, to: {frame.tabs: gr.Tabs(selected=to["tab"])}, outputs=[frame.tabs]
     )

@@ -37,13 +37,18 @@ def theme() -> gr.Theme:
         "input_placeholder_color": "var(--faint)",
         "button_primary_background_fill": "var(--accent)",
         "button_primary_background_fill_hover": "var(--accent-strong)",
+        "button_primary_border_color": "var(--accent)",
+        "button_primary_border_color_hover": "var(--accent)",
         "button_primary_text_color": "var(--on-accent)",
         "button_secondary_background_fill": "var(--card)",
         "button_secondary_background_fill_hover": "var(--wash)",
         "button_secondary_border_color": "var(--rule)",
         "button_secondary_text_color": "var(--ink)",
     }
-    return gr.themes.Base(primary_hue="teal", secondary_hue="teal", neutral_hue="stone").set(
+    # Gradio's semibold file lacks most letters, so the bold stands in for it.
+    font = [gr.themes.LocalFont("IBM Plex Sans", (400, 700)), "system-ui", "sans-serif"]
+    base = gr.themes.Base(primary_hue="teal", secondary_hue="teal", neutral_hue="stone", font=font)
+    return base.set(
         **colours,
         **{f"{name}_dark": colour for name, colour in colours.items()},
         color_accent="var(--accent)",

@@ -27,6 +27,7 @@ _FILLED = TypeAdapter(dict[str, str])
 
 class Tools:
     def __init__(self, frame: Frame) -> None:
+        self._frame = frame
         with gr.Row(elem_id="tools"):
             with gr.Column(elem_id="tool-finder"):
                 search = gr.Textbox(
@@ -40,11 +41,12 @@ class Tools:
                 self._form = view("tool-form", render("tool_form", tool=None))
                 self._result = view("tool-result")
         self._chosen = hidden()
-        finding = [frame.revision.change, search.change, self._chosen.change]
+        finding = [search.change, self._chosen.change]
         frame.on(finding, self._find, [search, self._chosen], [self._list], only_latest=True)
-        frame.on([frame.revision.change], lambda _: {self._result: ""}, [], [self._result])
+        frame.on_redraw(self._find, [search, self._chosen], [self._list])
+        frame.in_page(frame.library.change, "() => ''", outputs=self._result)
         frame.on_action("tool", self._choose, [], [self._chosen, self._form, self._result])
-        frame.on_action("run", self._run, [], [self._result])
+        frame.on_action("run", self._run, [], [self._result, frame.revision])
         frame.on_action("abandon", self._abandon)
 
     def _find(self, visit: Visit, text: str, chosen: str) -> Updates:
@@ -60,9 +62,12 @@ class Tools:
     def _run(self, visit: Visit, data: Mapping[str, str]) -> Iterator[Updates]:
         tool, filled = visit.library.tools[data["tool"]], _FILLED.validate_json(data["filled"])
         job = visit.site.jobs.start(visit.owner, _JOB, lambda _: run_form(visit, tool, filled))
+        yield {self._result: render("progress", job=job, stop="abandon")}
         for has_changed in job.watch():
             yield {self._result: render("progress", job=job, stop="abandon")} if has_changed else {}
         yield {self._result: render("problem", problem=job.problem) if job.problem else job.result}
+        if not tool.read_only:
+            yield self._frame.redraw()
 
     def _abandon(self, visit: Visit, data: Mapping[str, str]) -> Updates:
         visit.site.jobs.stop(visit.owner, _JOB)

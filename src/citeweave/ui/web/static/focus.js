@@ -42,8 +42,8 @@ const measureTop = () => {
   const { bottom } = find("#tabs > .tab-wrapper").getBoundingClientRect();
   document.body.style.setProperty("--top", `${bottom + scrollY}px`);
 };
-whenChanged("#tabs > .tab-wrapper", () => true, () => {
-  new ResizeObserver(measureTop).observe(find("#masthead"));
+whenChanged(":has(> #tabs > .tab-wrapper) > #masthead", () => true, (masthead) => {
+  new ResizeObserver(measureTop).observe(masthead);
 });
 
 listen("click", ".saved .new", () => find("#question textarea").focus());
