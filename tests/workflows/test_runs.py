@@ -100,11 +100,11 @@ def test_a_killed_run_repeats_no_finished_call(library, folder, chat_server, sta
     assert (run.status, len(run.steps)) == ("interrupted", 2)
     assert not any(KEY.encode() in file.read_bytes() for file in folder.glob("runs.sqlite*"))
 
-    chat_server.script(call("references", paper="id:moon"), "DONE")
+    chat_server.script(call("search", text="moon"), "DONE")
     with citeweave.open(folder, model=chat_server.model()) as again:
         events = list(again.stream_resume(run.id))
-    assert calls_among(events) == [{"paper": "id:moon"}]
-    assert [step.tool for step in events[-1].answer.steps] == ["citing", "citing", "references"]
+    assert calls_among(events) == [{"text": "moon"}]
+    assert [step.tool for step in events[-1].answer.steps] == ["citing", "citing", "search"]
 
 
 def test_stopping_ends_a_wait_for_the_model_and_resumes_without_it(
@@ -124,7 +124,7 @@ def test_stopping_ends_a_wait_for_the_model_and_resumes_without_it(
 @pytest.mark.parametrize("asked", ["review", "ask"])
 def test_a_review_resumes_after_its_finished_sections(library, asked):
     def interrupt(event):
-        if event.text.startswith("Writing section 2"):
+        if event.text.startswith("Writing 2 of"):
             raise KeyboardInterrupt
 
     request = "tides" if asked == "review" else "Write a review of tides"
@@ -133,7 +133,7 @@ def test_a_review_resumes_after_its_finished_sections(library, asked):
     (run,) = library.runs().runs
     events = list(library.stream_resume(run.id))
     stages = [event.text for event in events if event.kind == "stage"]
-    assert stages[0].startswith("Writing section 2")
+    assert stages[0].startswith("Writing 2 of")
     assert events[-1].answer.sections == library.review("tides").sections
 
 

@@ -1,6 +1,5 @@
 """What `doctor` reports."""
 
-import re
 from typing import Literal
 
 from pydantic import BaseModel, computed_field, field_validator
@@ -8,8 +7,6 @@ from pydantic import BaseModel, computed_field, field_validator
 from citeweave.core.markdown import Displayable, escape, message
 from citeweave.core.secrets import redact
 from citeweave.core.text import counted
-
-_INSTALL = re.compile(r'(pip install "\.\[\w+\]")')
 
 
 class Check(BaseModel):
@@ -42,14 +39,7 @@ class Health(Displayable):
             status = "ok" if check.status == "ok" else f"**{check.status.upper()}**"
             lines.append(f"- {status} · {escape(check.name)}: {message(check.detail)}")
             if check.remedy:
-                lines.append(f"  - {_with_commands(check.remedy)}")
+                lines.append(f"  - {message(check.remedy)}")
         failures, warnings = len(self.having("fail")), len(self.having("warn"))
         summary = f"{counted(failures, 'failure')} and {counted(warnings, 'warning')}."
         return "\n".join([*lines, "", summary])
-
-
-def _with_commands(remedy: str) -> str:
-    """Escaped brackets would spoil an install command that is copied from piped output."""
-    parts = enumerate(_INSTALL.split(remedy))
-    pieces = (f"`{part}`" if at % 2 else message(part) for at, part in parts)
-    return " ".join(pieces).replace("` .", "`.").replace("` ,", "`,").strip()

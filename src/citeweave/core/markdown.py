@@ -10,7 +10,9 @@ _LIST_NUMBER = re.compile(r"^( ?\d+)([.)])(?= |$)")
 _LAST_HASH = re.compile(r"(?<=[ #])#(?= ?$)")
 # GitHub and the web app make a link of a bare address, and of any backslashes after it.
 _ADDRESS = re.compile(r":(?=//)|(?<=www)\.|(?<=[\w.+-])@(?=[\w-]+\.)", re.IGNORECASE)
-_COMMAND = re.compile(r"(`(?:citeweave |--)[\w ./-]+`)")
+_COMMAND = re.compile(r'(`(?:citeweave |--)[\w ./-]+`|`pip install (?:"\.\[\w+\]"|\.)`)')
+# Escaped brackets would spoil one that is copied from piped output.
+_INSTALL = re.compile(r'`?(pip install (?:"\.\[\w+\]"|\.(?=[ .,]|$)))`?')
 _ENTITY_START = re.compile(r"&(?=#?\w+;)")
 
 
@@ -30,7 +32,7 @@ def escape_inline(text: str) -> str:
 
 def message(text: str) -> str:
     """Like `escape`, but commands and options in backticks stay code, and addresses stay bare."""
-    parts = _COMMAND.split(" ".join(text.split()))
+    parts = _COMMAND.split(_INSTALL.sub(r"`\1`", " ".join(text.split())))
     return "".join(part if at % 2 else _without_markup(part) for at, part in enumerate(parts))
 
 

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from citeweave.agents.grounding import key_of
 from citeweave.agents.researcher._calls import Call
-from citeweave.agents.researcher._transcript import as_json, named, transcript
+from citeweave.agents.researcher._transcript import as_json, named, size, transcript
 from citeweave.core.errors import InputError
 from citeweave.core.papers import Paper
-from citeweave.core.secrets import redact
 from citeweave.tools import Registry
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ def next_calls(
     messages: list[Message] = [
         {"role": "system", "content": _INSTRUCTIONS},
         {"role": "user", "content": request},
-        *transcript(calls, room - len(json.dumps(specs)) - len(request)),
+        *transcript(calls, room - len(json.dumps(specs)) - size(request)),
     ]
     reply = model.act(messages, specs, budget)
     ids = {key_of(paper.id): paper.id for paper in _papers_seen(earlier, calls)}
@@ -95,9 +94,9 @@ def _request(question: str, earlier: Earlier, room: int) -> str:
     turns: list[dict[str, Any]] = []
     for asked, papers in reversed(earlier):
         listed = [named(paper) for paper in papers]
-        while listed and len(as_json([*turns, asked, listed])) > room:
+        while listed and size(as_json([*turns, asked, listed])) > room:
             listed.pop()
-        if len(as_json([*turns, asked, listed])) > room:
+        if size(as_json([*turns, asked, listed])) > room:
             break
         turns.insert(0, {"question": asked, "papers_listed": listed})
     context = f"Earlier in this conversation (data): {as_json(turns)}\n\n" if turns else ""
@@ -112,11 +111,10 @@ def _papers_seen(earlier: Earlier, calls: Sequence[Call]) -> list[Paper]:
 
 
 def _call(asked: Mapping[str, Any], ids: Mapping[str, str]) -> Call:
-    text = redact(json.dumps(asked["arguments"]))
-    if len(text) > _CHARACTERS_OF_ARGUMENTS:
+    if size(as_json(asked["arguments"])) > _CHARACTERS_OF_ARGUMENTS:
         error = f"The arguments are over {_CHARACTERS_OF_ARGUMENTS:,} characters. Shorten them."
         return Call(tool=asked["name"], error=error)
-    arguments = {name: _with_ids(value, ids) for name, value in json.loads(text).items()}
+    arguments = {name: _with_ids(value, ids) for name, value in asked["arguments"].items()}
     return Call(tool=asked["name"], arguments=arguments)
 
 

@@ -21,12 +21,12 @@ _CHARACTERS_OF_A_TITLE = 200
 
 def transcript(calls: Sequence[Call], room: int) -> list["Message"]:
     """Each call and its result. The latest results get the most room."""
-    room -= sum(len(as_json(call.arguments)) + _ENVELOPE for call in calls)
+    room -= sum(size(as_json(call.arguments)) + _ENVELOPE for call in calls)
     messages: list[Message] = []
     for number, call in reversed(list(enumerate(calls))):
         share = min(room if number == 0 else 2 * room // 3, _MOST_FOR_ONE_RESULT)
         result = _result(call, max(share, 0))
-        room -= len(result)
+        room -= size(result)
         # Some servers take only ids of nine letters and digits.
         asked = {"id": f"call{number:05}", "name": call.tool, "arguments": call.arguments}
         messages[:0] = [
@@ -39,6 +39,11 @@ def transcript(calls: Sequence[Call], room: int) -> list["Message"]:
 def as_json(data: object) -> str:
     # With no angle bracket, a paper's text cannot spell a chat template's control tokens.
     return json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
+
+
+def size(text: str) -> int:
+    """Tokens follow bytes more closely than characters."""
+    return len(text.encode())
 
 
 def named(paper: Paper) -> dict[str, Any]:
@@ -56,7 +61,7 @@ def _result(call: Call, room: int) -> str:
         if call.answer.candidates:
             result["candidates"] = [named(paper) for paper in call.answer.candidates]
     text = as_json(result)
-    return text if len(text) <= room else text[:room] + "… (cut short)"
+    return text if size(text) <= room else text.encode()[:room].decode(errors="ignore") + " (cut)"
 
 
 def _listing(answer: Answer, room: int) -> str:
@@ -67,7 +72,7 @@ def _listing(answer: Answer, room: int) -> str:
         left_out = {"not_shown": len(brief) - count} if count < len(brief) else {}
         for papers in (detailed, brief):
             text = as_json({"papers": papers[:count], **left_out})
-            if len(text) <= room or (not count and papers is brief):
+            if size(text) <= room or (not count and papers is brief):
                 return text
         count = count * 3 // 4
 
