@@ -171,7 +171,7 @@ def test_a_good_model_writes_the_sections(tides, chat_server):
 )
 def test_a_wrong_key_never_passes_and_costs_no_paper(tides, chat_server, bad):
     def reply(request):
-        (first, said), *_, (key, last) = sources(request)
+        (first, said), (key, last) = sources(request)[0], sources(request)[-1]
         return f"It shows that {said} [{first}]. It shows that {last} [{bad(key, first)}]."
 
     review = review_of(tides, model=chat_server.script(reply).model())

@@ -36,6 +36,7 @@ def test_the_contribution_is_chosen_and_retold_only_where_that_is_safe(sentence,
     [
         "We present a new method for this problem. It fits a curve to each day's water levels.",
         "We moved twelve gauges into sheltered water. Their error fell by 40% within a week.",
+        "Floating gauges followed the tide closely in a trial. Moorings were no safer for it.",
         "Floatlog keeps a week of readings on board. It cut the losses of gauges by 40%.",
     ],
 )

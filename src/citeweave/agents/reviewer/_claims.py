@@ -12,6 +12,7 @@ from citeweave.core.text import clean, main_title, search_words
 from citeweave.graph_store.text_index import stems
 
 _LONGEST_ABSTRACT = 6000
+_SENTENCES_QUOTED = 2
 _LEAST_WORDS = 6
 _COMFORTABLE_WORDS = 40
 _MOST_WORDS = 70
@@ -47,9 +48,10 @@ def claim_of(paper: Paper) -> Claim | None:
     if not scores or max(scores) < _LEAST_SCORE:
         return None
     first = last = scores.index(max(scores))
-    if first and _needs_previous(said[first], said[first - 1], paper.title):
+    is_all = len(said) == _SENTENCES_QUOTED
+    if first and _needs_previous(said[first], said[first - 1], paper.title, is_all):
         first -= 1
-    elif said[last + 1 :] and _needs_next(said[last], said[last + 1]):
+    elif said[last + 1 :] and _needs_next(said[last], said[last + 1], is_all):
         last += 1
     return _retold(said[first], text[spans[first][0] : spans[last][1]])
 
@@ -86,19 +88,19 @@ def _fit_together(first: str, second: str) -> bool:
     return len(f"{first} {second}".split()) <= _MOST_WORDS_IN_TWO_SENTENCES
 
 
-def _needs_previous(sentence: str, previous: str, title: str) -> bool:
+def _needs_previous(sentence: str, previous: str, title: str, is_all: bool) -> bool:
     """A bare result means little without the sentence that says what was done."""
     if not _fit_together(previous, sentence) or any(k.search(sentence) for k, _ in cues.KINDS):
         return False
     introduces_name = main_title(title) != title and main_title(title) in previous
-    is_setting = introduces_name or cues.SAYS_WHAT_WAS_DONE.search(previous)
+    is_setting = is_all or introduces_name or cues.SAYS_WHAT_WAS_DONE.search(previous)
     return bool(
         cues.POINTS_BACK.match(sentence) or (is_setting and not cues.MOTIVE.search(previous))
     )
 
 
-def _needs_next(sentence: str, following: str) -> bool:
-    """So does "We present a new method", or "We compared them", without the one after."""
+def _needs_next(sentence: str, following: str, is_all: bool) -> bool:
+    """So does "We present a new method", or any plain statement, without the one after."""
     if not _fit_together(sentence, following) or cues.ASIDE.search(following):
         return False
     if cues.FINDS.search(sentence) or cues.MOTIVE.search(following):
@@ -106,8 +108,7 @@ def _needs_next(sentence: str, following: str) -> bool:
     retold = cues.RETOLD.fullmatch(sentence)
     core = retold["rest"] if retold else sentence
     is_slight = len(search_words(core)) < _WORDS_THAT_SAY_ENOUGH or cues.VAGUE.search(core)
-    is_method = sentence.startswith("We ") or cues.STUDIES.search(sentence)
-    return bool(is_slight or (is_method and not cues.OFFERS.search(sentence)))
+    return bool(is_all or is_slight or not cues.OFFERS.search(sentence))
 
 
 def _retold(sentence: str, words: str) -> Claim:

@@ -8,15 +8,16 @@ from citeweave.core.reviews import Comparison, Row
 from citeweave.retrieval.survey import Outline
 
 _ROWS = 12
-_WORDS_SHOWN = 32
 _UNKNOWN = "–"
 
 
 def comparison(outline: Outline) -> Comparison:
     """Each theme's leader, then those with a part of their own. Empty columns are left out."""
-    ranked = outline.most_cited(list(outline.numbers))
+    if not outline.papers[1:]:
+        return Comparison()
+    ranked = sorted(outline.most_cited(list(outline.numbers)), key=lambda n: outline.paper(n).stub)
     wanted = [
-        *(outline.most_cited(theme.papers)[0] for theme in outline.themes),
+        *(min(theme.papers, key=ranked.index) for theme in outline.themes),
         *outline.recent[-1:],
         *(number for number in ranked if outline.tally(number).contrasting > 1),
         *(number for number, _ in outline.turning_points),
@@ -39,8 +40,7 @@ def _own_words(outline: Outline, number: int) -> str:
     paper = outline.paper(number)
     if (claim := claim_of(paper)) is None:
         return f"Title only: “{paper.title}”" if paper.title else ""
-    words = without_numbers(claim.words).split()
-    return f"“{' '.join(words[:_WORDS_SHOWN])}{' …' * (len(words) > _WORDS_SHOWN)}”"
+    return f"“{without_numbers(claim.words)}”"
 
 
 def _disruption(outline: Outline, number: int) -> str:

@@ -39,7 +39,9 @@ def _we(verbs: dict[str, str]) -> str:
     return rf"{_AUTHORS} (?:{'|'.join(verbs)})\b"
 
 
-OFFERS = _compiled(rf"{_we(_OFFERING)}|\b(?:is|are) (?:presented|proposed|introduced|described)\b")
+OFFERS = _compiled(
+    rf"{_we(_OFFERING)}|\b(?:is|are) (?:presented|proposed|described|introduced(?! (?:in|by)))\b"
+)
 FINDS = _compiled(rf"(?:{_we(_FINDING)}|{_RESULTS} {_SHOWING})(?: here)? that\b")
 _REPORTS = _compiled(rf"{_we(_FINDING)}|{_RESULTS} {_SHOWING}")
 STUDIES = _compiled(_we(_STUDYING))
@@ -48,6 +50,7 @@ KINDS = [(OFFERS, 4.0), (FINDS, 4.0), (_REPORTS, 2.0), (STUDIES, 1.5)]
 
 ASIDE = _compiled(
     r"https?:|www\.|©|copyright|\bdoi\b|available (?:at|online)|\?$|case stud|future (?:work|res)"
+    r"|\bdiscuss (?:\w+ )?implications"
     r"|\b(?:demonstrat|show|illustrat|evaluat|validat)\w* (?:the|its|our|this) (?:\w+ness|utility"
     r"|advantages|benefits|value|use|approach|method|technique|system|efficacy|potential)\b"
 )
@@ -88,7 +91,7 @@ RETOLD = _compiled(
     rf"(?:(?:here|in {_PAPER}|therefore|thus|hence|overall|together|collectively|to [^,]+,"
     r"|to \w+ th(?:is|ese) \w+),? ){0,2}"
     rf"(?:{_AUTHORS} (?P<verb>{'|'.join(PAST)})(?: here)?(?P<that> that)?"
-    rf"|{_RESULTS} (?:show|reveal|demonstrate)(?:e?d)? that) (?P<rest>(?!and |or |that,).+)"
+    rf"|{_RESULTS} (?:show|reveal|demonstrate)(?:e?d)? that) (?P<rest>(?!and |or |with |that,).+)"
 )
 SECOND_VERB = re.compile(
     rf"(?:[,;]| and| but) (?:we|then|{'|'.join(PAST)}|apply|use)\b|^[^,]*, and "

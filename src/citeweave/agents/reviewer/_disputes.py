@@ -28,8 +28,8 @@ def disputes(outline: Outline) -> Brief:
     reserved = {one.quotation.text for number in told for one in against[number]}
     evidence = [_debate(outline, number, quoted, reserved) for number in told]
     rest = {
-        "Papers here also dispute ": untold,
-        "Papers in the library but outside this review dispute ": outside,
+        "Papers here were also judged to dispute ": untold,
+        "Papers outside this review were judged to dispute ": outside,
     }
     evidence.append([sentence(who, all_named(outline, ns), ".") for who, ns in rest.items() if ns])
     return Brief(
@@ -77,7 +77,7 @@ def _debate(outline: Outline, number: int, quoted: set[str], reserved: set[str])
     if others := sorted(opinion.citing for opinion in against[_QUOTED_AGAINST:]):
         told.append(sentence("See also ", all_named(outline, others), "."))
     for opinion in outline.said_of(number, "supporting"):
-        if opinion.quotation.text not in quoted | reserved:
+        if opinion.is_sure and opinion.quotation.text not in quoted | reserved:
             quoted.add(opinion.quotation.text)
             return [*told, _quoting(outline, opinion, "In its favour, ")]
     return told

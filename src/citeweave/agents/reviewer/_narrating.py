@@ -5,6 +5,7 @@ from itertools import cycle, groupby, pairwise
 from math import ceil
 
 from citeweave.agents.reviewer._claims import Claim, claim_of, stems_of
+from citeweave.agents.reviewer._cues import POINTS_BACK
 from citeweave.agents.reviewer._wording import (
     Parts,
     all_named,
@@ -72,6 +73,7 @@ class _Narrator:
             and opinion.is_specific
             and opinion.quotation.stance != "contrasting"
             and opinion.quotation.text not in self._quoted
+            and not POINTS_BACK.match(opinion.quotation.text)
             and len(opinion.quotation.text.split()) <= _WORDS_IN_A_DESCRIPTION
             and len(title & stems_of(opinion.quotation.text)) >= _WORDS_SHARED_WITH_THE_TITLE
             and not self._outline.paper(opinion.citing).retracted
@@ -80,8 +82,7 @@ class _Narrator:
 
     def _listed(self, numbers: list[int]) -> Sentence:
         works = [[*titled(self._outline, n), self._standing(n, " ({})")] for n in numbers]
-        verb = "have" if numbers[1:] else "has"
-        return sentence(listed(works), f" {verb} no abstract to quote.")
+        return sentence("The work includes ", listed(works), ", with no abstract here to quote.")
 
     def _introduced(self, number: int) -> list[Sentence]:
         outline = self._outline
@@ -97,8 +98,10 @@ class _Narrator:
         else:
             told = [self._listed([number])]
         self._told.append(number)
-        if critics := sorted(one.citing for one in outline.said_of(number, "contrasting")):
-            told.append(sentence("It was disputed by ", all_named(outline, critics), "."))
+        if critics := sorted(
+            one.citing for one in outline.said_of(number, "contrasting") if one.is_sure
+        ):
+            told.append(sentence("That work was disputed by ", all_named(outline, critics), "."))
             self._previous = None
         return told
 
@@ -136,12 +139,15 @@ class _Narrator:
         if not cited:
             return []
         earlier = cited[-1]
-        if earlier != self._previous and self._last_opening == "link":
-            return []
-        self._last_opening = "link"
+        if earlier != self._previous:
+            if self._last_opening in ("link", "sequel"):
+                return []
+            self._last_opening = "link"
+            return [f"{next(self._building)} ", *named(outline, earlier)]
         is_own = not set(outline.paper(number).authors).isdisjoint(outline.paper(earlier).authors)
-        verb = "Following up" if is_own and earlier == self._previous else next(self._building)
-        return [f"{verb} ", *(["this"] if earlier == self._previous else named(outline, earlier))]
+        is_sequel = is_own and self._last_opening != "sequel"
+        self._last_opening = "sequel" if is_sequel else "link"
+        return ["Following this up" if is_sequel else f"{next(self._building)} this work"]
 
     def _time(self, number: int) -> str:
         year = self._outline.paper(number).year

@@ -126,7 +126,7 @@ class _PartOfStore:
 
     def outline(self) -> NDArray[np.void]:
         rows = self._store.outline()
-        return rows[self._visible[rows["key"]]]
+        return rows.compress(self._visible[rows["key"]])
 
     def citations(self) -> Keys:
         pairs = self._store.citations()

@@ -10,7 +10,7 @@ from citeweave.retrieval.stance import Judgment
 from citeweave.retrieval.stances import Context, contexts_of
 from citeweave.retrieval.survey._records import Opinion, Tally
 
-_SURE_ENOUGH = 0.5
+_SURE_ENOUGH = 0.6
 _PARAGRAPHS_JUDGED = 300
 _WORKS_IN_A_SPECIFIC_SENTENCE = 2
 _CITATIONS_PER_NEWCOMER = 8
@@ -33,7 +33,7 @@ class Remark(NamedTuple):
 
 
 def remarks_on(corpus: Corpus, keys: Iterable[int]) -> list[Remark]:
-    """The surest first. A stance that is more likely wrong than right counts as neutral."""
+    """The surest first. A doubtful stance counts as neutral."""
     found = []
     for cited in keys:
         contexts = contexts_of(corpus.store.paragraphs_citing(cited)[:_PARAGRAPHS_JUDGED], cited)

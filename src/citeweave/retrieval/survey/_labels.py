@@ -18,21 +18,22 @@ _RARE_ENOUGH = 2.0
 _SHARE_OF_BEST_FOR_A_SECOND = 0.5
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _BREAKS = STOP_WORDS | frozenset(
-    """able across after against all allow allows along also although among another any approach
-    approaches around based because before being best better between beyond both called cannot case
-    challenge challenges common compared could demonstrate describe despite did different due during
-    each effect effective effectiveness effects efficient either enable enables even every evidence
-    existing experimental exploring extensive few fewer find findings first five found four further
-    half help helps here high higher however identification important improve improvement improves
-    including increase increases introduce large larger less like low lower made make makes many may
-    method methods might more most much multiple must near need new no non not novel now number
-    often one only other others out over own paper per possible predict predicts present presents
-    previous problem propose proposed proven provide provides rather recent reduce reduces require
-    requires result results reveal reveals role same set several should show showed shown shows
-    significant significantly simple since small some still studies study suggest suggests support
-    supports technique techniques ten them thereby therefore three through thus times toward towards
-    twelve twice two under understand up upon us use used useful uses using various versus very via
-    vs way ways well where whether whose why within without work would year years yet you your
+    """able across after against all allow allows along also although among analyzing another any
+    approach approaches around based because before being best better between beyond both called
+    cannot case challenge challenges characteristics com common compared could demonstrate describe
+    despite did different due during each effect effective effectiveness effects efficient either
+    enable enables even every evidence existing experimental exploring extensive few fewer find
+    findings first five found four further half help helps here high higher however http https
+    identification important improve improvement improves including increase increases introduce
+    large larger less like low lower made make makes many may method methods might more most much
+    multiple must near need new no non not novel now number often one only org other others out over
+    own paper participant participants per possible predict predicts present presents previous
+    problem propose proposed proven provide provides rather recent reduce reduces require requires
+    result results reveal reveals role same set several should show showed shown shows significant
+    significantly simple since small some still studies study suggest suggests support supports
+    technique techniques ten them thereby therefore three through thus times toward towards twelve
+    twice two under understand up upon us use used useful uses using various versus very via vs way
+    ways well where whether whose why within without work would www year years yet you your
     """.split()  # noqa: SIM905
 )
 _BEFORE_A_VERB = frozenset("to we that which can may will not it they".split())  # noqa: SIM905

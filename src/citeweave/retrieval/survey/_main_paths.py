@@ -1,7 +1,8 @@
 """The chains of citation that carry most of a review's literature.
 
 A link's weight is its search path count (Hummon and Doreian; Batagelj): how many routes from the
-oldest papers to the newest run through it. It counts for more between well-cited papers.
+oldest papers to the newest run through it. It counts for more between well-cited papers,
+and between distant ones, so that a chain spans the whole period.
 """
 
 from collections import Counter
@@ -51,7 +52,8 @@ def _weights(links: list[Link]) -> dict[Link, float]:
         leaving[cited] = leaving.get(cited, 0) + leaving.get(citing, 1)
     citers = Counter(cited for cited, _ in links)
     return {
-        (a, b): log1p(arriving.get(a, 1) * leaving.get(b, 1)) * sqrt(citers[a] + citers[b])
+        (a, b): log1p(arriving.get(a, 1) * leaving.get(b, 1))
+        * sqrt((citers[a] + citers[b]) * (b - a))
         for a, b in links
     }
 

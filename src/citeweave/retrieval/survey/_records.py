@@ -8,6 +8,8 @@ from citeweave.core.answers import Evidence, Findings, Hit
 from citeweave.core.questions import Stance
 from citeweave.core.reviews import Lineage
 
+_SURE = 0.8
+
 Turn = Literal["disruption", "novelty", "uptake"]
 
 
@@ -24,6 +26,11 @@ class Opinion(BaseModel):
     quotation: Evidence
     is_specific: bool = False
     """Whether it cites few other works, and not for a method, and so says what this one found."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether its stance can be stated without the quotation beside it."""
+        return (self.quotation.confidence or 0) >= _SURE
 
 
 class Tally(BaseModel):

@@ -14,7 +14,7 @@ _RECENT_SHARE_OF_THE_SPAN = 1 / 4
 _SHORTEST_SPAN = 3
 _LEAST_CITERS_HERE = 2
 # Its references are unknown, so it only seems to rest on nothing.
-_WEIGHT_OF_A_STUB = 0.6
+_WEIGHT_OF_A_STUB = 0.5
 _LEAST_UPTAKE = 3
 _LEAST_SHARE_OF_UPTAKE = 0.3
 _LEAST_PERCENTILE = 70

@@ -48,7 +48,7 @@ def _points(corpus: Corpus, keys: Keys, papers: Sequence[Paper]) -> Matrix:
     views = [_centred(_word_weights(papers)), _WEIGHT_OF_CITATIONS * _centred(linked)]
     if vectors := corpus.vectors:
         meaning = vectors.vectors_of(keys)
-        for at in np.flatnonzero(~graph.imported[keys]):
+        for at in np.flatnonzero(~graph.imported[keys]).tolist():
             meaning[at] = corpus.encode(papers[at].title)
         views.append(_centred(meaning.astype(np.float64)))
     return np.hstack(views)
