@@ -17,6 +17,8 @@ from citeweave.core.questions import Question
         ("how many mice were in Smith 2019?", ["Smith 2019"]),
         ('What are the limitations of "Who cites novel work?"', ["Who cites novel work?"]),
         ("What was the sample size in the Hushcue paper?", ["Hushcue"]),
+        ("What statistical test was used in Mazeecho?", ["Mazeecho"]),
+        ("Compare the limitations of Hushcue and Mazeecho", ["Hushcue", "Mazeecho"]),
         ("How was 10.1000/moss funded?", ["10.1000/moss"]),
         ("According to Spindlelatch, what predicts recall?", ["Spindlelatch"]),
         (

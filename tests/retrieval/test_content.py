@@ -140,6 +140,8 @@ def test_they_are_the_only_paper_with_text_or_else_unknown(library, library_of):
         ("What are the limitations of Whiskerwise?", "content", ["w"]),
         ("what sample size did owlsight use", "content", ["o"]),
         ("How many birds were in Owlsight?", "content", ["o"]),
+        ("What does Owlsight say about birds?", "content", ["o"]),
+        ("Who funded Owlsight?", "content", []),
         ("For how long are traps lit?", "content", ["m"]),
         ("What are the limitations of CRISPR?", "content", []),
         ('What are the limitations of "Whiskers of Mars"?', "content", []),

@@ -29,7 +29,7 @@ def fitted(corpus: Corpus, question: Question, wording: str) -> Question:
     question = _without_false_authors(corpus, question.model_copy(deep=True), wording)
     if question.intent == "content":
         question = _without_false_papers(corpus, question, wording)
-    elif _may_be_factual(question, wording):
+    elif _may_be_factual(corpus, question, wording):
         question = _as_content(corpus, question, wording) or question
     if question.intent == "related" and question.order and not question.papers:
         question.intent = "search"
@@ -67,12 +67,14 @@ def _without_false_papers(corpus: Corpus, question: Question, wording: str) -> Q
     return question.model_copy(update={"papers": []})
 
 
-def _may_be_factual(question: Question, wording: str) -> bool:
+def _may_be_factual(corpus: Corpus, question: Question, wording: str) -> bool:
     if not _FACTUAL.match(wording) or question.order:
         return False
     # The router knows few questions that want a figure, and may take one for anything.
     is_a_guess = question.intent not in ("show", "references") and _WANTS_A_FIGURE.match(wording)
-    return bool(is_a_guess) or (question.intent == "search" and not question.filters)
+    author = question.filters.author
+    is_unfiltered = names_a_paper(corpus, author) if author else not question.filters
+    return bool(is_a_guess) or (question.intent == "search" and is_unfiltered)
 
 
 def _as_content(corpus: Corpus, question: Question, wording: str) -> Question | None:
@@ -81,7 +83,7 @@ def _as_content(corpus: Corpus, question: Question, wording: str) -> Question | 
     named = [name for name in list(capitalised)[:_NAMES_TRIED] if names_a_paper(corpus, name)][:1]
     asked = read_question(wording)
     reading = Question(intent="content", topic=wording, papers=named, top=question.top)
-    if named and asked.aspect:
+    if named and (asked.aspect or f"{named[0]} say" in wording):
         return reading
     if not (named or (asked.is_specific and len(asked.words) > 1)):
         return None

@@ -24,7 +24,9 @@ _CITED = (
     rf"[\w'’-]+ (?:et al\b\.?|and colleagues){_YEAR}?)"
 )
 _SURE = rf"(?:{NAME}+|{_CITED}|the (?!same|first|last|second|third)(?:[\w{NAME}.+-]+ ){{1,4}}paper)"
-_LIKELY = rf"(?:{_SURE}|(?!I\b)(?:the )?{_WORD}(?: {_WORD}| \d+){{0,3}}(?: {_STUDY})?)"
+_LIKELY = (
+    rf"(?:{_SURE}|(?!(?:I|what|which|my)\b)(?:the )?{_WORD}(?: {_WORD}| \d+){{0,3}}(?: {_STUDY})?)"
+)
 _TITLED = rf"(?:the {_STUDY} (?:titled |called )?)?"
 _UNNAMED = rf"(?:they|it|the authors?|the researchers|(?:the|this|that) {_STUDY})"
 
@@ -52,7 +54,8 @@ _OTHER_INTENT = (
     r"cit(?:e[sd]?|ers?|ing|ations?)|referenc\w+|bibliography|novel\w*|original\w*|disrupti\w+|"
     r"new (?:in|about)|influen(?:ced|tial)|inspir\w+|buil[dt] (?:up)?on|le[a]?d to|published|"
     r"retracted|(?:been|be|ever|later|since|independently) \w+(?:ed|n)|h[eo]ld up|others?\b(?! \w)|"
-    r"people (?:say|think)|anyone|critics|alongside|lineage|read(?:ing)?(?= next| after|\W*$))\b"
+    r"people (?:say|think)|any(?:one|thing)|presented (?:in|at)|^where is|critics|"
+    r"alongside|lineage|read(?:ing)?(?= next| after|\W*$))\b"
 )
 
 
@@ -77,25 +80,31 @@ _FRAMES = [
     rf"{OPENING}(?:what {_AUX} )?{_list_of(_SURE)}['’]s? (?:\w+ )?{_PART}{CLOSING}",
     rf"{OPENING}{_WH}.{{0,80}} {_DONE}.{{0,60}} (?:in|by) {_list_of(_SURE)}{CLOSING}",
     rf"{OPENING}how (?:many|much|long|old|large|big)\b.*\bin {_list_of(_SURE)}{CLOSING}",
-    rf"{OPENING}who (?:funded|paid for|took part in|participated in) {_list_of(_SURE)}{CLOSING}",
+    rf"{OPENING}who (?:funded|paid for|took part in|participated in) {_list_of(_LIKELY)}{CLOSING}",
     rf"{OPENING}(?:{_WH}(?: (?!and\b)[\w-]+){{0,6}} )?{_AUX} {_UNNAMED} (?:\w+ly )?{_DOES}",
     rf"{OPENING}(?:what {_AUX} )?(?:their|its|the {_STUDY}['’]s) (?:\w+ )?{_PART}{CLOSING}",
     rf"{OPENING}{_THE_PART} (?:of|in) {_UNNAMED}{CLOSING}",
     rf"{OPENING}what(?: {_AUX}|['’]s) the (?:main |key )?{_PART}{CLOSING}",
     rf"{OPENING}who (?:funded|paid for) {_UNNAMED}{CLOSING}",
     rf"{OPENING}(?:what|which) {_OF_A_STUDY} (?:does|did) (?P<paper>[^?,]{{1,200}}?) {_DOES}",
+    rf"{OPENING}(?:what(?: {_AUX}|['’]s) |compare )?(?:the )?{_OF_A_STUDY} (?:of|in) "
+    rf"{_list_of(_LIKELY)}{CLOSING}",
+    rf"{OPENING}{_list_of(_LIKELY)}(?:['’]s)? sample size{CLOSING}",
+    rf"{OPENING}did {_list_of(_LIKELY)} {_DOES}",
+    rf"{OPENING}{_WH}.{{0,80}}\b(?:was|were) {_DONE} (?:in|to train) {_list_of(_LIKELY)}{CLOSING}",
     rf"{OPENING}what(?: {_AUX}|['’]s) the {_OF_A_STUDY} (?:of|in) "
     rf"(?!.* (?:according to|raised by) )(?P<paper>{_WORD}[^?]{{0,200}}?){CLOSING}",
 ]
 # These hold only where the model sees nothing but a search.
+_WAS_DONE = rf"{OPENING}{_WH}.{{0,80}}\b(?:was|were) (?:[\w-]+ ){{0,4}}{_DONE}"
 _FRAMES_OF_A_SEARCH = [
+    _WAS_DONE,
     rf"{OPENING}{_ASKS}.*\b(?:in|did|does|by|of) {_list_of(f'(?:{_CITED})')}",
     rf"{OPENING}{_ASKS}.*\b(?:in|did) {_list_of(_SURE)}(?: \w|{CLOSING})",
     rf"{OPENING}(?:{_WH}(?: (?!and\b)[\w-]+){{0,6}} )?(?:did|were) {_UNNAMED} \w",
     rf"{OPENING}{_ASKS}.*\b(?:the authors|(?:the|this) {_STUDY}(?! (?:of|on|by|titled|called)))\b",
     rf"{OPENING}(?:{_WH}|who).{{0,40}} were the (?:participants|subjects|animals|mice|rats)\b",
     rf"{OPENING}how many (?:participants|subjects|animals|mice|rats) were there",
-    rf"{OPENING}{_WH}.{{0,80}}\b(?:was|were) (?:[\w-]+ ){{0,4}}{_DONE}",
     rf"{OPENING}how many (?:\w+ ){{1,3}}(?:took part|participated)",
 ]
 
@@ -111,7 +120,9 @@ def about_content(wording: Wording, guess: Question, read: Reader) -> Question |
         return Question(intent="content", topic=topic.strip(), filters=filters)
     if wording.find(_OTHER_INTENT):
         return None
-    for frame in _FRAMES + _FRAMES_OF_A_SEARCH * (guess.intent == "search"):
+    # The model may take "used" to mean "cited".
+    weaker = {"search": _FRAMES_OF_A_SEARCH, "citing": [_WAS_DONE]}.get(guess.intent, [])
+    for frame in _FRAMES + weaker:
         if match := wording.find(frame):
             papers = _names(wording, match)
             return Question(intent="content", topic=wording.text.strip(), papers=papers)

@@ -11,8 +11,8 @@ from rapidfuzz import fuzz
 from citeweave.core.papers import Paper
 from citeweave.core.text import STOP_WORDS, main_title, name_words, search_words, words
 from citeweave.graph_store.text_index import stems
+from citeweave.retrieval.content._aspects import ASPECTS, Aspect
 from citeweave.retrieval.content._vocabulary import (
-    ASPECTS,
     FORMS,
     FRAMING,
     METHODS,
@@ -20,7 +20,6 @@ from citeweave.retrieval.content._vocabulary import (
     SERIOUS,
     SYNONYMS,
     VALUES,
-    Aspect,
     Form,
     Value,
 )

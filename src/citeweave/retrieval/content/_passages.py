@@ -50,10 +50,14 @@ class Passage:
 
     def bare(self, span: Span) -> str:
         """A sentence without citations, p-values or "Figure 2", whose numbers answer nothing."""
-        text = self.paragraph.text
+        return _POINTER.sub("", self._without_citations[slice(*span)])
+
+    @cached_property
+    def _without_citations(self) -> str:
+        letters = list(self.paragraph.text)
         for start, end in (mention.marker for mention in self.paragraph.mentions):
-            text = text[:start] + " " * (end - start) + text[end:]
-        return _POINTER.sub("", text[slice(*span)])
+            letters[start:end] = " " * len(letters[start:end])
+        return "".join(letters)
 
 
 def passages_of(corpus: Corpus, keys: list[int]) -> list[Passage]:

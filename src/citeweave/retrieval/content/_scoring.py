@@ -20,6 +20,8 @@ _LETTERS_OF_A_ROOT = 6
 _CREDIT_FOR_A_RELATIVE = 0.75
 _CREDIT_FOR_THE_TITLE = 0.8
 _FEWEST_WORDS = 4
+# Anything longer is a table or a list that has lost its layout.
+_LONGEST_SENTENCE = 2000
 _LOOKS_BACK = re.compile(r"(?:This|These|That|Those|It|Its|They|Their|He|His|She|Her|Such)\b")
 
 Credits = Mapping[str, float]
@@ -165,6 +167,8 @@ def _sentences(
         held = stems(search_words(text))
         before, here = here, words.credits(set(held))
         if (len(text.split()) < _FEWEST_WORDS and not is_headed) or text.endswith("?"):
+            continue
+        if len(text) > _LONGEST_SENTENCE:
             continue
         if aspect and not (is_headed or aspect.stated.search(text)):
             continue
