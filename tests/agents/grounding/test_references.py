@@ -16,7 +16,8 @@ INVENTED_ENDINGS = [
     "(Tansley et al., 1935)", "(Nature, 2006)", "(Li, 2019a, p. 3)",
     "(doi:10.1000/xyz)", "(arXiv:1901.00001)", "(1901.00001)", "(PMID 12345)",
     "(PMC12345)", "(https://example.org/x)", "(www.example.org)", "(example.org)",
-    "[here](moss.html)", "![a](x.png)", '<a href="x">this</a>',
+    "(Smith '19)", "(cf. Shady Cushions)", "[here](moss.html)",
+    "![a](x.png)", '<a href="x">this</a>',
     "(“Moss for Everyone”)", "(*Moss for everyone today*)", "(Deep Cushions of Northern Europe)",
 ]  # fmt: skip
 INVENTED_OPENINGS = [
@@ -27,7 +28,8 @@ INVENTED_OPENINGS = [
     "In the Journal of Walls,", "A paper titled moss for everyone says", "As Tansley showed,",
     "'Moss for everyone' shows that", '"Shaded Walls Keep Moss Happy" shows that',
     "Roe says “shade stops all water loss”, as", "In 2011, Roe showed that",
-    "Berg et al. showed that", "He et al. say",
+    "Berg et al. showed that", "He et al. say", "Per Smith,", "Per Tansley,",
+    "Building on Wilkinson,", "Smith explores how", "The paper Shady cushions of the north says",
 ]  # fmt: skip
 SWAPPED_OPENINGS = [
     "Okafor et al. showed that", "Okafor and Lund (2012) showed that", "For Marsh,",

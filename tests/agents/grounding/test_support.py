@@ -26,7 +26,7 @@ UNFAITHFUL = {
     "Moss grew 12% faster on shaded walls [@moss].": WRONG_NUMBER,
     "They followed shaded walls for twelve years [@moss].": WRONG_NUMBER,
     "Moss grew for 90 days on walls [@moss], and lichens survived drought [@lichen].": WRONG_NUMBER,
-    "Moss grew faster on shaded walls in Norway [@moss].": WRONG_NAME,
+    "Moss grew faster on shaded walls under LED lamps [@moss].": WRONG_NAME,
     "The MossCam2 rig took photographs [@moss].": WRONG_NAME,
     "Shade increases water loss from the cushions [@moss].": CONTRADICTED,
     "Shade does not reduce water loss from the cushions [@moss].": CONTRADICTED,
@@ -81,7 +81,7 @@ class Credulous:
 
 def test_numbers_and_names_are_checked_whatever_the_checker_says():
     assert problem("Moss grew 82% faster [@moss].", Credulous()) == WRONG_NUMBER
-    assert problem("Moss grew in Norway [@moss].", Credulous()) == WRONG_NAME
+    assert problem("Moss grew under LEDs [@moss].", Credulous()) == WRONG_NAME
 
 
 @pytest.mark.parametrize(

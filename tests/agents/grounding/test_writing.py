@@ -79,6 +79,17 @@ def test_what_still_fails_is_flagged_or_removed_whole(write, chat_server):
     assert len(chat_server.requests) == 2
 
 
+@pytest.mark.parametrize(
+    "sequel", ["Smith et al. studied walls. They crumble.", "Smith, J. (2019). Walls that crumble."]
+)
+def test_uncited_sentences_go_with_the_false_reference_that_they_rest_on(write, sequel):
+    assert flags(write(f"{GOOD} {sequel} {ALSO_GOOD}", "I cannot.")) == [None, None]
+
+
+def test_a_rewrite_may_not_shed_the_citation_and_keep_the_claim(write):
+    assert flags(write(f"{GOOD} Moss cures colds [3].", "1. Moss cures colds.")) == [None]
+
+
 def test_a_rewrite_that_is_worse_is_not_taken(write):
     written = write(f"{GOOD} {WRONG}", f"1. {INVENTED}")
     assert "400 days" in to_markdown(written.paragraphs)

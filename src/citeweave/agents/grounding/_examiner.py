@@ -36,7 +36,7 @@ class Examiner:
     def drafts(self, reply: str, *, finished: bool = True) -> list[list[Draft]]:
         numbers = {key: number for number, key in enumerate(self._keys, 1)}
         return [
-            [draft for draft in paragraph if len(draft.text) <= _LONGEST_SENTENCE]
+            self._joined([draft for draft in paragraph if len(draft.text) <= _LONGEST_SENTENCE])
             for paragraph in read(reply, numbers, finished=finished)
         ]
 
@@ -70,6 +70,18 @@ class Examiner:
         """The sentence as the model should see it again."""
         parts = draft.parts
         return "".join(f"[{self._keys[p - 1]}]" if isinstance(p, int) else p for p in parts)
+
+    def _joined(self, drafts: list[Draft]) -> list[Draft]:
+        """Uncited sentences after a false reference rest on it, and so share its fate."""
+        joined: list[Draft] = []
+        for draft in drafts:
+            last = joined[-1] if joined else None
+            if last and not draft.cited and self.finding(last).is_false_reference:
+                joined[-1] = replace(last, text=f"{last.text} {draft.text}")
+                self._findings[joined[-1]] = replace(self.finding(last), draft=joined[-1])
+            else:
+                joined.append(draft)
+        return joined
 
     def _case(self, draft: Draft) -> tuple[str, list[str]]:
         premises = [text for n in draft.cited for text in premises_of(self._sources[n - 1])]

@@ -8,7 +8,7 @@ from itertools import dropwhile
 from citeweave.agents.grounding._reply import CITED
 from citeweave.agents.grounding._sources import Source, premises_of
 from citeweave.agents.grounding._terms import terms
-from citeweave.agents.grounding._wording import REPORTS, WORK, YEAR, is_ordinary
+from citeweave.agents.grounding._wording import QUOTED, REPORTS, WORK, YEAR, is_ordinary
 from citeweave.core.papers import Paper
 from citeweave.core.text import name_words, surname, words
 
@@ -24,7 +24,7 @@ OTHERS = (
     r"|['’]s (?:team|group|lab|laboratory)\b)"
 )
 _DATED = rf"(?:['’]s?)?,? ?\(?(?P<year>{YEAR})[a-z]?\b"
-_DID = r"(?:[a-z]+[^e\W]ed(?! (?:in|for|by|to)\b)|built|made|ran|took|drew|gave)"
+_DID = r"(?:[a-z]+[^e\W]ed(?! (?:in|for|by|to)\b)|[a-z]+s (?:an?|the|how)|built|made|ran|took|drew|gave)"
 _WHO = rf"(?P<who>{PEOPLE})"
 
 # These can only be references.
@@ -41,16 +41,14 @@ _CERTAIN = [
 _LIKELY = [
     re.compile(rf"{_WHO}(?:['’]s?|,)? (?P<year>{YEAR})[a-z]?\b(?! \w+s\b)"),
     re.compile(rf"(?:\b{WORK}|\b{REPORTS}|published|[Aa]ccording) (?:by|to|from|of|in) {_WHO}"),
-    re.compile(rf"(?:\b[Ss]ee(?: also)?|\b[Cc]f\.|\bDr\.?|\bProf(?:essor|\.)?) {_WHO}"),
     re.compile(
         rf"{_WHO}(?: {CITED}+)?(?: (?:\w+ly|also|later|first|then|ha[sd]|have))? {REPORTS}\b"
     ),
     re.compile(rf"{_WHO}['’]s? (?:[\w-]+ ){{0,2}}(?:{WORK}|findings|results)\b"),
     re.compile(rf"(?<=\w ){_WHO} {WORK}\b"),
-    re.compile(rf"\b(?:by|[Uu]nlike|[Ll]ike|[Ff]ollowing|cites|extends|disputes|supports) {_WHO}"),
     re.compile(rf"(?P<who>{_PERSON}{_AND}{_PERSON}|{_PERSON}(?<![sA-Z\d])(?<!ing)) {_DID}\b"),
     re.compile(rf"(?P<who>{_PERSON})['’]s\b"),
-    re.compile(rf"\((?!\w?[A-Z]{{2}}){_WHO}\)(?= ?(?:{CITED}|\.?$))"),
+    re.compile(rf"(?P<who>{_WORD})(?:, [A-Z]\.| [A-Z]{{1,2}}[,.](?: [A-Z(]|$))"),
 ]
 _BARE_YEAR = re.compile(
     rf"(?:\b(?:[Ii]n|[Aa]n?|[Tt]heir|[Tt]his) |\()({YEAR})\b(?! (?!studies)[a-z]+s\b)"
@@ -75,7 +73,7 @@ def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iter
             people, year = _people(said["who"], certain="others" in said), said.get("year")
             if not people or (pattern in _LIKELY and _speaks_of(known, people, year)):
                 continue
-            if year and "others" not in said and _is_dated_thing(known, people, year, found[0]):
+            if year and "others" not in said and _is_dated_thing(known, people, year):
                 continue
             leads = "al" in words(said.get("others") or "")
             fits = (n for n, paper in papers.items() if _fits(paper, people, year, leads))
@@ -86,6 +84,7 @@ def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iter
         if year not in known and found.end() not in dated:
             yield Mention(found.start(), frozenset())
     yield from _authors_of_others(text, papers, known)
+    yield from _strangers(text, papers, known)
 
 
 def _people(who: str, certain: bool) -> list[str]:
@@ -102,19 +101,24 @@ def _speaks_of(known: str, people: list[str], year: str | None) -> bool:
     if year:
         return f"{people[-1].split()[-1]} {year}" in known
     return all(
-        terms(person.split()[-1]) <= terms(known)
-        and not re.search(rf"{re.escape(person)}(?: et al|,? \(?{YEAR})", known)
+        terms(person.split()[-1]) <= terms(known) and not _is_cited_in(known, person)
         for person in people
     )
 
 
-def _is_dated_thing(known: str, people: list[str], year: str, said: str) -> bool:
-    """ "Brinelock (2002)" dates a thing that the source names. "Roe (2002)" is a reference."""
+def _is_cited_in(known: str, name: str) -> bool:
+    pattern = rf"\b{re.escape(name)}(?:{_AND}{_WORD})?(?: et al|,? \({YEAR}|,? {YEAR}[a-z]?[);])"
+    return bool(re.search(pattern, known))
+
+
+def _is_dated_thing(known: str, people: list[str], year: str) -> bool:
+    """Whether it dates a thing that the source names, as "Brinelock (2002)" does."""
     name = re.escape(people[-1].split()[-1])
     return (
         len(people) == 1
         and bool(re.search(rf"\b{name}\b.*was published (?:by [^()]*? )?in {year}\b", known))
-        and not re.search(rf"\b{name}(?: et al|,? \(?{YEAR})|published by .*\b{name}\b", known)
+        and not _is_cited_in(known, people[-1])
+        and not re.search(rf"published by .*\b{name}\b", known)
     )
 
 
@@ -146,3 +150,23 @@ def _authors_of_others(text: str, papers: dict[int, Paper], known: str) -> Itera
             and not (is_common or is_ordinary(name))
         ):
             yield Mention(found.start(), fits)
+
+
+def _strangers(text: str, papers: dict[int, Paper], known: str) -> Iterator[Mention]:
+    """Any proper noun that the cited text lacks, as no list of phrases can find every author."""
+    text = QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
+    own = set(re.findall(r"\w+", known))
+    for run in re.finditer(f"{_WORD}(?: {_WORD})*", text):
+        if " " in run[0] and run[0].lower() in known.lower():
+            continue
+        opens = bool(re.search(r"(?:^|: )\W*$", text[: run.start()].replace(CITED, "it")))
+        said = re.findall(r"\w+", run[0].partition(" ")[2] if opens else run[0])
+        nouns = [word for word in said if word.isalpha() and word[1:].islower() and word.istitle()]
+        strange = [
+            noun
+            for noun in nouns
+            if not is_ordinary(noun) and (noun not in own or _is_cited_in(known, noun))
+        ]
+        if strange:
+            fits = (n for n, paper in papers.items() if _fits(paper, strange, None, False))
+            yield Mention(run.start(), frozenset(fits))

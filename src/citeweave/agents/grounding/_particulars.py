@@ -50,7 +50,8 @@ def wrong_number(claim: str, known: str, *, counted: int = 0) -> bool:
 
 def wrong_name(claim: str, known: str) -> bool:
     """Whether a word with a capital or a digit in it is absent, however hyphens fall."""
-    joined = "".join(words(known))
+    own = words(known)
+    joined = {"".join(own[at : at + count]) for at in range(len(own)) for count in (1, 2, 3)}
     initials = ["".join(word[0] for word in split(known)) for split in (words, content_words)]
     for found in _NAME.finditer(claim):
         name = found[0]
@@ -60,12 +61,17 @@ def wrong_name(claim: str, known: str) -> bool:
         if name.isalpha() and (name.islower() or (opens and name.istitle())):
             continue
         plain = "".join(words(name.removesuffix("s")))
-        is_spelled_out = not name.istitle() and any(plain in letters for letters in initials)
+        is_spelled_out = len(plain) > 2 and any(plain in letters for letters in initials)
         is_defined = claim[found.start() - 1 : found.end() + 1] == f"({name})" and name[1].isupper()
-        is_held = terms(name) <= terms(known) or (len(plain) > 2 and plain in joined)
+        is_held = terms(name) <= terms(known) or plain in joined or _is_part(name, known)
         if not (is_held or is_spelled_out or is_defined):
             return True
     return False
+
+
+def _is_part(name: str, known: str) -> bool:
+    """As RNA is of siRNA. But BRCA1 is no part of BRCA12."""
+    return bool(re.search(rf"{re.escape(name.removesuffix('s'))}(?!\d)", known))
 
 
 def _numbers(text: str) -> Iterator[_Number]:

@@ -10,7 +10,7 @@ from citeweave.agents.grounding._sources import Source, keys_of, names
 from citeweave.agents.grounding._titles import titles
 
 STRAY = "it cites by something other than the key of a source, copied exactly"
-UNKNOWN_WORK = "it gives an author, year or venue that fits no source"
+UNKNOWN_WORK = "it gives a name, year or venue that fits no source"
 UNKNOWN_WORDS = "it gives a title or quotation that no source has word for word"
 SWAPPED = "it gives one source's author, title or words with another source's key"
 BACKWARDS = "it has a paper answering one that came later"

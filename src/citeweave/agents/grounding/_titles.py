@@ -7,12 +7,9 @@ from citeweave.agents.grounding._mentions import Mention
 from citeweave.agents.grounding._prompt import as_data
 from citeweave.agents.grounding._reply import CITED, Draft
 from citeweave.agents.grounding._sources import Source, premises_of
-from citeweave.agents.grounding._wording import is_ordinary
+from citeweave.agents.grounding._wording import QUOTED, is_ordinary
 from citeweave.core.text import STOP_WORDS, main_title, words
 
-QUOTED = re.compile(
-    r"“([^“”]+)(?:”|$)|\"([^\"]+)(?:\"|$)|[«„《]([^»“》]+)[»“》]|(?<!\w)['‘](\w.*?)['’](?!\w)"
-)
 _CAPITALISED = r"[A-Z][\w'’-]*"
 _TITLE_CASE = re.compile(
     rf"(?<![\w-]){_CAPITALISED}"
@@ -35,17 +32,17 @@ def titles(draft: Draft, sources: Sequence[Source]) -> Iterator[Mention]:
         yield Mention(start, frozenset(fits))
     people = {word for source in sources for name in source.paper.authors for word in words(name)}
     for found in _TITLE_CASE.finditer(text):
-        if said := _as_title(found[0], people):
-            fits = (n for n, own in enumerate(loosely, 1) if said in own)
-            if not _is_list_of_names(found[0], draft, loosely):
-                yield Mention(found.start(), frozenset(fits))
+        title = _as_title(found[0], people)
+        if title and not _is_list_of_names(found[0], draft, loosely):
+            fits = (n for n, own in enumerate(loosely, 1) if title in own)
+            yield Mention(found.start(), frozenset(fits))
     for source in sources:
-        if (start := place_of_title(source.paper.title, text)) is not None:
+        if (place := _place_of_title(source.paper.title, text)) is not None:
             said = _spaced(_telling_part(source.paper.title))
-            yield Mention(start, frozenset(n for n, own in enumerate(held, 1) if said in own))
+            yield Mention(place, frozenset(n for n, own in enumerate(held, 1) if said in own))
 
 
-def place_of_title(title: str, text: str) -> int | None:
+def _place_of_title(title: str, text: str) -> int | None:
     said = words(_telling_part(title))
     if len(said) < _TELLING_TITLE or _spaced(" ".join(said)) not in _spaced(text):
         return None

@@ -4,6 +4,9 @@ import re
 
 from citeweave.core.text import STOP_WORDS
 
+QUOTED = re.compile(
+    r"“([^“”]+)(?:”|$)|\"([^\"]+)(?:\"|$)|[«„《]([^»“》]+)[»“》]|(?<!\w)['‘](\w.*?)['’](?!\w)"
+)
 YEAR = r"(?:1[6-9]|20)\d\d"
 WORK = (
     r"(?:stud(?:y|ies)|papers?|articles?|works?|reports?|reviews?|surveys?|books?|preprints?|"
@@ -33,14 +36,15 @@ CONNECTIVES = frozenset(
 )
 # A sentence of these alone is a signpost, and needs no source.
 SIGNPOSTS = CONNECTIVES | frozenset(
-    """account address answer approach approaches area article articles author authors bear below
-    both build building built came come concern context contrast detail develop developed
-    development developments direction directions discuss discussed early et al evidence example
-    field finding findings focus follow followed following follows foundation foundations given
-    he her his idea ideas key library line lines literature main order other others paper papers
-    picture point points question questions recent related relevant research researchers result
-    results review section several she short source sources strand strands studies study
-    subsequent summarise summarize summary taken them theme themes topic turn turning turns work
+    """account address answer approach approaches area article articles author authors bear
+    below both build building built came come concern context contrast detail develop
+    developed development developments direction directions discuss discussed early et
+    al evidence example field finding findings focus follow followed following follows
+    foundation foundations give given he her his idea ideas key library line lines
+    literature main order other others paper papers picture point points question
+    questions recent related relevant research researchers result results review section
+    several she short source sources strand strands studies study subsequent summarise
+    summarize summary taken them theme themes topic turn turning turns two three work
     works""".split()  # noqa: SIM905
 )
 _OPENERS = frozenset(

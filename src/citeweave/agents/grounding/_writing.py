@@ -118,7 +118,7 @@ def _rewrites(
 ) -> dict[Draft, list[Draft]]:
     """What is offered for each failed sentence; nothing at all if the model withdraws it."""
     _, *numbered = _NUMBERED.split(reply)
-    offers = {}
+    offers: dict[Draft, list[Draft]] = {}
     for number, text in zip(map(int, numbered[::2]), numbered[1::2], strict=True):
         offered = list(chain(*examiner.drafts(text.strip().partition("\n")[0])))
         if 1 <= number <= len(failed) and text.strip(" *\n").startswith(_prompt.WITHDRAWN):
@@ -136,14 +136,17 @@ def _rewrites(
 def _mended(
     paragraphs: list[list[Draft]], offers: dict[Draft, list[Draft]], examiner: Examiner
 ) -> list[list[Draft]]:
-    """A rewrite takes a sentence's place only if it fares better."""
+    """A rewrite takes a sentence's place only if it fares better, and not by shedding citations."""
 
     def harm(draft: Draft) -> int:
         found = examiner.finding(draft)
-        return found.is_false_reference + (not found.verdict.supported)
+        return 0 if found.verdict.supported else 1 + found.is_false_reference
+
+    def is_better(new: Draft, old: Draft) -> bool:
+        return harm(new) < harm(old) and bool(new.cited or not harm(new))
 
     examiner.judge(list(chain(*offers.values())))
-    better = {old: new for old, new in offers.items() if all(harm(one) < harm(old) for one in new)}
+    better = {old: new for old, new in offers.items() if all(is_better(one, old) for one in new)}
     return without_repeats(
         [[new for old in paragraph for new in better.get(old, [old])] for paragraph in paragraphs]
     )
@@ -163,8 +166,8 @@ def _failures(findings: list[Finding]) -> list[str]:
     removed = sum(found.is_false_reference for found in findings)
     flagged = sum(not found.verdict.supported for found in findings) - removed
     notes = {
-        f"Removed {counted(removed, 'sentence')} in which the model gave a reference or "
-        "quotation that does not match its sources.": removed,
+        f"Removed {counted(removed, 'sentence')} in which the model gave a reference, name "
+        "or quotation that does not match its sources.": removed,
         f"Marked {counted(flagged, 'sentence')} that could not be verified against the "
         "sources.": flagged,
     }
