@@ -112,7 +112,8 @@ def _with_synonyms(listed: Iterable[str]) -> set[str]:
 def _nouns(phrase: str) -> list[str]:
     """The words before the verb in "adult mice were"."""
     runs = groupby(words(phrase), lambda word: word in STOP_WORDS or word in FRAMING)
-    return next((search_words(" ".join(run)) for is_small, run in runs if not is_small), [])
+    first = next((search_words(" ".join(run)) for is_small, run in runs if not is_small), [])
+    return [word for word in first if not word.isdigit()]
 
 
 def _without_name(text: str, paper: Paper) -> str:

@@ -22,6 +22,7 @@ _CREDIT_FOR_THE_TITLE = 0.8
 _FEWEST_WORDS = 4
 # Anything longer is a table or a list that has lost its layout.
 _LONGEST_SENTENCE = 2000
+_PANEL = re.compile(r"\([A-Za-z](?:(?:[–,-] ?| and )[A-Za-z])*\) ")
 _LOOKS_BACK = re.compile(r"(?:This|These|That|Those|It|Its|They|Their|He|His|She|Her|Such)\b")
 
 Credits = Mapping[str, float]
@@ -44,10 +45,11 @@ class Signs(NamedTuple):
     plainly_stated: float
     expected_section: float
     about_others: float
+    labels_a_panel: float
 
 
 # Set on the training half of the `content` suite, and on questions put to eLife papers.
-_WEIGHTS = Signs(0.3, 0.35, 0.35, -0.3, 0.05, -0.25, 0.12, 0.12, -0.1)
+_WEIGHTS = Signs(0.3, 0.35, 0.35, -0.3, 0.05, -0.25, 0.12, 0.12, -0.1, -0.15)
 _WEIGHT_OF_MEANING = 0.6
 _USUAL_COSINE = 0.5
 _ENOUGH = 0.45
@@ -187,6 +189,7 @@ def _sentences(
                 plainly_stated=bool(aspect and aspect.plainly.search(text)),
                 expected_section=is_headed + (0, 1, 1.5)[expected],
                 about_others=0 if FIRST_PERSON.search(text) else is_borrowed / 2,
+                labels_a_panel=bool(_PANEL.match(text)),
             ),
         )
 

@@ -22,7 +22,9 @@ OUR_WORK += r"analys[ie]s|experiments?|model|design|results|data|findings|system
 METHODS_WORDS = (
     "method|material|procedure|experiment|set-?up|design|participants|subjects|implement"
 )
-AMOUNT = r"\d[\d.,]{0,15} ?(?:[mµμunp]?(?:g|(?-i:M)|mol|l)|(?:milli|micro)(?:grams?|molar)|moles?|"
+AMOUNT = (
+    r"\d[\d.,]{0,15} ?(?:[mµμunp]?(?:g|(?-i:M)|mol|l(?=/))|(?:milli|micro)(?:grams?|molar)|moles?|"
+)
 AMOUNT += rf"IU|U|Gy|ppm|%)|{NUMBER} (?:(?:milli|micro)?grams?|moles?)"
 DOSE = r"dos(?:es?|ages?)|concentrations?"
 
@@ -38,6 +40,7 @@ SYNONYMS = [
     "kill euthanized sacrificed",
     "house kept maintained reared raised",
     "grow grown grew cultured cultivated",
+    "radiation irradiation",
     "recruit enrolled",
     "buy bought purchased obtained",
     "pay paid compensated reimbursed",
@@ -127,7 +130,7 @@ VALUES = [
     ]
 ]
 
-PROCEDURE = pattern(r"used?|^how (?:\w+ )?(?:was|were)")
+PROCEDURE = pattern(r"used?|^how (?:\w+ )?(?:was|were|did)")
 """Marks a question about how a study was done."""
 METHODS = re.compile(METHODS_WORDS, re.IGNORECASE)
 OTHERS_WORK = re.compile("intro|background|related work|prior work", re.IGNORECASE)
