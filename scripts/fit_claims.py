@@ -20,7 +20,7 @@ from citeweave.agents.grounding._signs import WITH_ENTAILMENT, WORDS_ALONE, Comp
 from citeweave.evals.suites.claims import read_pairs
 
 # Shared words say little, so without a model more false alarms are the lesser evil.
-PASSING = {"WORDS_ALONE": 0.6, "WITH_ENTAILMENT": 0.725}
+PASSING = {"WORDS_ALONE": 0.6, "WITH_ENTAILMENT": 0.71}
 PENALTY = 0.1
 FOLDS = 5
 

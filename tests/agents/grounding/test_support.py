@@ -32,6 +32,7 @@ UNFAITHFUL = {
     "Shade does not reduce water loss from the cushions [@moss].": CONTRADICTED,
     "Lime mortar harmed the moss [@moss].": CONTRADICTED,
     "Moss grew faster on sunlit walls than on shaded walls [@moss].": CONTRADICTED,
+    "Shade reduces water loss from the cushions, and so cools city air [@moss].": UNSUPPORTED,
     "Moss purifies city air and cools buildings [@moss].": UNSUPPORTED,
     "Spores travel on the draught of passing trains [@moss].": UNSUPPORTED,
     "Ferns root in soot [@lichen], while pigments screen ultraviolet light [@fern].": UNSUPPORTED,

@@ -24,7 +24,7 @@ OTHERS = (
     r"|['’]s (?:team|group|lab|laboratory)\b)"
 )
 _DATED = rf"(?:['’]s?)?,? ?\(?(?P<year>{YEAR})[a-z]?\b"
-_DID = r"(?:[a-z]+[^e\W]ed(?! (?:in|for|by|to)\b)|[a-z]+s (?:an?|the|how)|built|made|ran|took|drew|gave)"
+_DID = r"(?:[a-z]+[^e\W]ed(?! (?:in|for|by|to)\b)|[a-z]+s (?:an?|the|how)|built|made|ran|took|gave)"
 _WHO = rf"(?P<who>{PEOPLE})"
 
 # These can only be references.
@@ -155,17 +155,16 @@ def _authors_of_others(text: str, papers: dict[int, Paper], known: str) -> Itera
 def _strangers(text: str, papers: dict[int, Paper], known: str) -> Iterator[Mention]:
     """Any proper noun that the cited text lacks, as no list of phrases can find every author."""
     text = QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
-    own = set(re.findall(r"\w+", known))
+    own = {word.removesuffix("s") for word in words(known)}
     for run in re.finditer(f"{_WORD}(?: {_WORD})*", text):
-        if " " in run[0] and run[0].lower() in known.lower():
-            continue
         opens = bool(re.search(r"(?:^|: )\W*$", text[: run.start()].replace(CITED, "it")))
         said = re.findall(r"\w+", run[0].partition(" ")[2] if opens else run[0])
         nouns = [word for word in said if word.isalpha() and word[1:].islower() and word.istitle()]
         strange = [
             noun
             for noun in nouns
-            if not is_ordinary(noun) and (noun not in own or _is_cited_in(known, noun))
+            if not is_ordinary(noun)
+            and (words(noun)[0].removesuffix("s") not in own or _is_cited_in(known, noun))
         ]
         if strange:
             fits = (n for n, paper in papers.items() if _fits(paper, strange, None, False))

@@ -4,6 +4,7 @@ scripts/fit_claims.py fits the weights on the training claims of SciFact (Wadden
 CC BY 4.0). Each bias is set so that a score of zero is the threshold.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,28 +16,31 @@ from citeweave.agents.grounding._verdicts import CONTRADICTED, UNSUPPORTED, Verd
 from citeweave.agents.grounding._wording import SCALES, VALUES
 
 WORDS_ALONE = {
-    "bias": -1.63,
+    "bias": -2.49,
     "shared": 1.77,
-    "shared_nearby": 2.31,
-    "negated": -1.11,
-    "opposite": -1.52,
-    "reversed": -0.61,
+    "shared_nearby": 2.91,
+    "negated": -0.54,
+    "opposite": -1.42,
+    "reversed": -0.63,
 }
 WITH_ENTAILMENT = {
-    "bias": -1.1,
-    "shared": 1.14,
-    "shared_nearby": 2.07,
-    "negated": -0.32,
-    "opposite": -1.57,
-    "reversed": -0.23,
-    "entailed": 0.23,
-    "contradicted": -0.17,
+    "bias": -1.32,
+    "shared": 1.38,
+    "shared_nearby": 1.93,
+    "negated": -0.07,
+    "opposite": -1.24,
+    "reversed": -0.29,
+    "entailed": 0.22,
+    "contradicted": -0.2,
 }
 
 _NUMERALS = terms(" ".join([*VALUES, *SCALES]))
 _NEARBY = 3
 # With this much of a claim in one sentence, a changed "not" or "less" is no paraphrase.
 _NEAR_COPY = 0.75
+_LIKELY = 1.0  # In log-odds.
+_PHRASE_BREAK = re.compile(r"[,;:] | (?:and|but|which|because|while) ")
+_WHOLE_PHRASE = 3
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ class Comparison:
             "contradicted": sum(one.contradiction for one in odds) / len(odds),
         }
 
-    def is_flipped_copy(self) -> bool:
+    def _is_flipped_copy(self) -> bool:
         claim, sentence = self.claim, self.nearby[0]
         return share(claim, sentence) >= _NEAR_COPY and (
             _polarity.negation_differs(claim, sentence)
@@ -82,9 +86,19 @@ class Comparison:
             or _polarity.comparison_is_reversed(claim, sentence)
         )
 
+    def _has_addition(self) -> bool:
+        """Whether a whole phrase is foreign to the source, however faithful the rest is."""
+        known = terms(" ".join(self.sentences))
+        phrases = map(substance, _PHRASE_BREAK.split(self.claim))
+        return any(len(said) >= _WHOLE_PHRASE and not said & known for said in phrases)
+
     def verdict(self, signs: Mapping[str, float], weights: Mapping[str, float]) -> Verdict:
-        if self.is_flipped_copy():
+        """Rules come first, as a high share of words would outweigh what they catch."""
+        is_doubted = signs.get("entailed", -1) < 0
+        if self._is_flipped_copy() or (is_doubted and signs.get("contradicted", 0) > _LIKELY):
             return Verdict(CONTRADICTED, self._support())
+        if is_doubted and self._has_addition():
+            return Verdict(UNSUPPORTED, self._support())
         is_supported = sum(weight * signs[name] for name, weight in weights.items()) >= 0
         return Verdict(None if is_supported else UNSUPPORTED, self._support())
 
