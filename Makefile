@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 QUESTION ?= Which papers broke new ground on coral bleaching?
 
-.PHONY: run test lint wheel-check benchmarks
+.PHONY: run ml test lint wheel-check benchmarks
 
 run: .venv/.installed
 	@if [ -t 0 ] && [ -t 1 ] && [ "$(origin QUESTION)" = file ]; then \
@@ -11,8 +12,11 @@ run: .venv/.installed
 		$(BIN)/citeweave ask "$(QUESTION)" --library sample; \
 	fi
 
+ml: .venv/.installed
+	$(INSTALL) --quiet --editable ".[ml]"
+
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -23,8 +27,7 @@ lint: .venv/.installed-dev
 wheel-check: .venv/.installed-dev
 	PYTHON=$(abspath $(BIN)/python) bash scripts/check_install.sh
 
-benchmarks: $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[ml]"
+benchmarks: ml
 	$(BIN)/python -m benchmarks $(addprefix --papers ,$(PAPERS)) $(addprefix --articles ,$(ARTICLES))
 
 $(BIN)/python:
@@ -33,9 +36,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --quiet --editable .
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(INSTALL) --quiet --editable ".[dev]"
 	touch $@ .venv/.installed

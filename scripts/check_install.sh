@@ -6,15 +6,19 @@ python=${PYTHON:-python3}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-unset CITEWEAVE_LIBRARY PYTHONPATH
+unset CITEWEAVE_LIBRARY CITEWEAVE_MODEL PYTHONPATH
 
 use() {
-  export CITEWEAVE_CACHE=$scratch/cache-$1
+  export CITEWEAVE_CACHE=$scratch/cache-$1 CITEWEAVE_DATA=$scratch/data-$1
   echo '{"doi": "10.5555/check", "title": "Tides in shallow bays", "references": []}' >papers.jsonl
   venv/bin/citeweave add papers.jsonl --library "library-$1" >/dev/null
   venv/bin/citeweave search tides --library "library-$1" | grep "Tides in shallow bays" >/dev/null
   venv/bin/citeweave ask "How did Spindlelatch lead to Hearthsleep?" --library sample --json |
     venv/bin/python -c 'import json, sys; assert len(json.load(sys.stdin)["papers"]) > 2'
+  for ending in html tex; do
+    venv/bin/citeweave review coral bleaching --library sample -o "review-$1.$ending" >/dev/null
+    grep ScorchTally "review-$1.$ending" >/dev/null
+  done
   echo "The install from $1 works."
 }
 

@@ -13,15 +13,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
-import platformdirs
 from filelock import FileLock
 
 from citeweave.core.settings import usable_cores
-from tests.services.neo4j_server import UnavailableError, free_port
+from tests.services.neo4j_server import CACHE, UnavailableError, free_port
 
 SIZES = ("135M", "360M", "1.7B")
 CONTEXT = 8192
-_CACHE = platformdirs.user_cache_path("citeweave-tests", appauthor=False)
 _SECONDS_TO_START = 300
 
 
@@ -32,9 +30,9 @@ def model_name(size):
 def _program():
     if found := shutil.which("llama-server"):
         return found
-    folder = _CACHE / "llama.cpp"
+    folder = CACHE / "llama.cpp"
     program = folder / "bin" / "llama-server"
-    with FileLock(_CACHE / "llama.cpp.lock"):
+    with FileLock(CACHE / "llama.cpp.lock"):
         if program.exists():
             return program
         if not shutil.which("micromamba"):
@@ -54,7 +52,7 @@ def _program():
 def weights(size):
     from tests.services.gguf_file import convert
 
-    file = _CACHE / f"{model_name(size)}.gguf"
+    file = CACHE / f"{model_name(size)}.gguf"
     with FileLock(file.with_suffix(".lock")):
         if not file.exists():
             try:
@@ -67,7 +65,6 @@ def weights(size):
 @contextmanager
 def running(folder, size="135M", port=None, threads=1, template=None):
     """Yields the base URL. Threads wait for each other by spinning, so one is best when busy."""
-    _CACHE.mkdir(parents=True, exist_ok=True)
     port = port or free_port()
     options = {
         "--model": weights(size),

@@ -7,7 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import neo4j
+import platformdirs
+from filelock import FileLock
 
+CACHE = platformdirs.user_cache_path("citeweave-tests", appauthor=False, ensure_exists=True)
 PASSWORD = "only-for-tests"
 _HERE = Path(__file__).parent / "neo4j"
 
@@ -27,9 +30,10 @@ def _class_path(folder):
         raise UnavailableError(f"Neo4j needs JDK 17 and Maven; not found: {', '.join(missing)}")
     listing = folder / "classpath.txt"
     goal = ["dependency:build-classpath", f"-Dmdep.outputFile={listing}"]
-    maven = subprocess.run(
-        ["mvn", "-q", "-B", "-f", _HERE / "pom.xml", *goal], capture_output=True, text=True
-    )
+    with FileLock(CACHE / "maven.lock"):  # Two first downloads at once can damage each other.
+        maven = subprocess.run(
+            ["mvn", "-q", "-B", "-f", _HERE / "pom.xml", *goal], capture_output=True, text=True
+        )
     if maven.returncode:
         raise UnavailableError(f"Maven could not fetch Neo4j: {maven.stdout[-600:]}")
     return listing.read_text()
