@@ -22,7 +22,7 @@ from citeweave.evals.suite import Setup
 from citeweave.evals.suites.coverage import Coverage, before
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.survey import subject_of
-from citeweave.retrieval.survey._gathering import features
+from citeweave.retrieval.survey._ranking import features
 from citeweave.retrieval.topics import topic_fit
 
 PAPERS_A_YEAR = 15

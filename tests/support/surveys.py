@@ -20,7 +20,7 @@ def tide_papers():
             1990 + 4 * n + (strand == "radar"),
             title=f"{name} for tides at {place}",
             abstract=f"Tides are important to shipping. We show that {means} measure tides at "
-            f"{place} within {n + len(means)} centimetres.",
+            f"{place} within {n + 10 * len(name)} centimetres.",
             authors=[f"Ann {place}{strand}"],
         )
         for strand, (name, means) in _STRANDS.items()

@@ -1,4 +1,4 @@
-"""Which papers a review should cite: those on its topic, and the nearest that they link to."""
+"""Which papers a review should cite: those on its topic, and the nearest around it."""
 
 import re
 from collections import Counter
@@ -8,45 +8,24 @@ import numpy as np
 
 from citeweave.core.text import search_words, words
 from citeweave.graph_store.protocol import Keys, Mask
-from citeweave.retrieval import related
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import allowed_by
 from citeweave.retrieval.matching import Scores, ranking
 from citeweave.retrieval.request import Request
+from citeweave.retrieval.survey._ranking import scored
 from citeweave.retrieval.survey._roles import RECENT_YEARS
 from citeweave.retrieval.survey._subject import subject_of
 from citeweave.retrieval.topics import FIT_OF_A_MEMBER, topic_fit
 
-# Log-odds that a survey of the topic would cite a candidate. scripts/fit_review.py fits them.
-WEIGHTS = {
-    "cited_by_seeds": 0.5,
-    "cited_with_seeds": 0.26,
-    "cites_seeds": 0.42,
-    "age": -0.63,
-    "recent_citations": 0.4,
-    "meaning": 0.58,
-    "fit": 0.64,
-    "like_best": 3.42,
-}
-WEIGHTS_WITH_WORDS_ALONE = {
-    "text": 0.74,
-    "cited_by_seeds": 0.57,
-    "cited_with_seeds": 0.58,
-    "cites_seeds": 0.51,
-    "age": -0.58,
-    "recent_citations": 0.33,
-    "fit": 0.58,
-}
-
-_HIGHEST_FIT = 1.5
-_EXEMPLARS = 10
 # Fit is relative to the best matches, so one near-identical title can dwarf other good ones.
 _COSINE_OF_A_MEMBER = 0.55
-_FIT_OF_A_NEIGHBOUR = 0.35
+_FIT_OF_A_NEIGHBOUR = 0.2
+_FIT_BESIDE_A_THIN_TOPIC = 0.35
 # With this many members, each may bring one neighbour; with half as many, every second may.
 _MEMBERS_OF_A_FAIR_TOPIC = 8
 # Surveys also cite a field's general works, but a short review should keep to its topic.
-_HEAD_START_OF_A_MEMBER = 0.75
+_HEAD_START_OF_A_MEMBER = 0.4
+_FOR_USING_EVERY_WORD = 3
 _CITATIONS_PER_RESERVED_PLACE = 10
 _LEAST_CITERS_OF_A_CLASSIC = 3
 _SHARE_OF_STUBS = 1 / 3
@@ -68,38 +47,18 @@ def gather(corpus: Corpus, request: Request) -> Gathered:
     text = " ".join([subject_of(request.topic or ""), *(p.title for p in corpus.papers(named))])
     fit = topic_fit(corpus, text)
     core = _core(corpus, text, fit, named)
-    is_linked = graph.cited_by @ core + graph.cites @ core > 0
-    allowed = allowed_by(corpus, request.filters)
-    allowed &= core | (is_linked & (fit >= _FIT_OF_A_NEIGHBOUR))
-    keys, found = features(corpus, text, fit, allowed, named)
-    weights = WEIGHTS if corpus.vectors else WEIGHTS_WITH_WORDS_ALONE
-    scores = np.zeros(len(graph))
-    scores[keys] = np.sum([weight * found[name] for name, weight in weights.items()], axis=0)
-    scores[core] += _HEAD_START_OF_A_MEMBER
-    having_every_word = corpus.texts.having("text", search_words(text))
-    scores[having_every_word] += _HEAD_START_OF_A_MEMBER * core[having_every_word]
+    allowed = allowed_by(corpus, request.filters) & (
+        core | _neighbours(corpus, core, fit, request.limit)
+    )
+    keys, odds = scored(corpus, text, fit, allowed, named)
+    scores = _HEAD_START_OF_A_MEMBER * core
+    scores[corpus.texts.having("text", search_words(text))] *= _FOR_USING_EVERY_WORD
+    scores[keys] += odds
     scores[named] = scores[keys].max(initial=0)
     keys = keys[ranking(keys, scores[keys])]
     ranked = [*named, *_both_ends(corpus, keys, core, request.limit), *keys.tolist()]
     chosen = _within_quotas(corpus, ranked, core & allowed, request)
     return Gathered(chosen, scores[chosen], core & graph.imported)
-
-
-def features(
-    corpus: Corpus, text: str, fit: Scores, allowed: Mask, named: list[int]
-) -> tuple[Keys, dict[str, Scores]]:
-    """The candidates for related work, with more on how close each is to the topic as a whole."""
-    keys, found, seeds = related.candidates(corpus, text, allowed, named)
-    found["fit"] = fit[keys].clip(0, _HIGHEST_FIT)
-    if vectors := corpus.vectors:
-        # Likeness to the best matches serves better, since they supply what the topic leaves out.
-        del found["text"]
-        exemplars = vectors.vectors_of(seeds[:_EXEMPLARS]) - vectors.mean
-        direction = exemplars.sum(axis=0)
-        along = vectors.cosines(direction, keys) - vectors.mean @ direction
-        likeness = along / max(float(np.linalg.norm(direction)), 1e-9)
-        found["like_best"] = np.where(corpus.graph.imported[keys], likeness, found["meaning"] / 2)
-    return keys, found
 
 
 def _core(corpus: Corpus, text: str, fit: Scores, named: list[int]) -> Mask:
@@ -111,6 +70,14 @@ def _core(corpus: Corpus, text: str, fit: Scores, named: list[int]) -> Mask:
     for key in named:
         core[[key, *graph.references(key), *graph.citers(key)]] = True
     return core
+
+
+def _neighbours(corpus: Corpus, core: Mask, fit: Scores, limit: int) -> Mask:
+    """Where they could outnumber the members, they must be nearer, and linked to one."""
+    if core.sum() >= limit / 2:
+        return fit >= _FIT_OF_A_NEIGHBOUR
+    is_linked: Mask = corpus.graph.cited_by @ core + corpus.graph.cites @ core > 0
+    return is_linked & (fit >= _FIT_BESIDE_A_THIN_TOPIC)
 
 
 def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int]:

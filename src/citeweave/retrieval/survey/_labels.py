@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from citeweave.core.papers import Paper
-from citeweave.core.text import STOP_WORDS, main_title, search_words
+from citeweave.core.text import STOP_WORDS, search_words
 from citeweave.graph_store.text_index import stems
 
 Phrase = tuple[str, ...]
@@ -44,14 +44,14 @@ _NOT_A_NOUN = re.compile(r"(?:[^e]ed|[^bmp]ly|able|ible|ous|ful|less|ical|ional|
 def labels(
     groups: Sequence[Sequence[Paper]], subject: str, rarity: Callable[[str], float]
 ) -> list[str]:
-    """`rarity` is that of a word in the whole library."""
+    """Empty for a group that nothing sets apart. `rarity` is that of a word in the whole library."""
     spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     uses = [[_phrases(paper, spellings) for paper in group] for group in groups]
     shares = [_shares(used) for used in uses]
     general = set(stems(search_words(subject)))
     taken: list[Phrase] = []
     names = []
-    for at, group in enumerate(groups):
+    for at in range(len(groups)):
         holders = Counter(phrase for used in uses[at] for phrase in used)
         others = [other for other in shares if other is not shares[at]]
         scores = {
@@ -63,7 +63,7 @@ def labels(
         chosen = _best(scores, taken, general)
         taken += chosen
         name = " and ".join(_spelt(spellings[phrase]) for phrase in chosen)
-        names.append(_capitalised(name) or f"Work around “{main_title(group[0].title)}”")
+        names.append(_capitalised(name))
     return names
 
 

@@ -25,7 +25,7 @@ from citeweave.retrieval.survey._labels import labels
 from citeweave.retrieval.survey._main_paths import main_paths
 from citeweave.retrieval.survey._records import Outline, Theme
 from citeweave.retrieval.survey._subject import subject_of
-from citeweave.retrieval.survey._themes import clusters
+from citeweave.retrieval.survey._themes import groupings
 from citeweave.retrieval.vocabulary import absence_warnings
 
 _WORDS_IN_A_NAME = 3
@@ -152,12 +152,16 @@ def _naming(topic: str, papers: list[Hit]) -> int | None:
 
 
 def _themes(corpus: Corpus, keys: Keys, found: Outline) -> list[Theme]:
-    groups = [[at + 1 for at in group] for group in clusters(corpus, keys, found.papers)]
-    if not groups[1:]:
-        return [Theme(label=found.subject, papers=groups[0])]
-    members = [[found.paper(n) for n in found.most_cited(group)] for group in groups]
-    names = labels(members, found.subject, cache(partial(corpus.texts.rarity, "text")))
-    return [Theme(label=name, papers=group) for name, group in zip(names, groups, strict=True)]
+    """The finest division in which every theme has something of its own to be named by."""
+    rarity = cache(partial(corpus.texts.rarity, "text"))
+    for groups in groupings(corpus, keys, found.papers):
+        members = [[found.papers[at] for at in group] for group in groups]
+        if all(names := labels(members, found.subject, rarity)):
+            return [
+                Theme(label=name, papers=[at + 1 for at in group])
+                for name, group in zip(names, groups, strict=True)
+            ]
+    return [Theme(label=found.subject, papers=list(found.numbers))]
 
 
 def _lines_of_descent(found: Outline) -> list[tuple[int, int]]:

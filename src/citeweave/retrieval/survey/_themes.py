@@ -1,7 +1,7 @@
 """Papers grouped by what they say and by how they cite and are cited."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,22 +15,28 @@ from citeweave.retrieval.corpus import Corpus
 
 Matrix = NDArray[np.float64]
 
-MAX_THEMES = 10
+_MOST_THEMES = 10
 _SMALLEST_THEME = 3
 _PAPERS_FOR_TWO_THEMES = 10
 _TITLE_REPEATS = 3
 _WEIGHT_OF_CITATIONS = 0.7
 
 
-def clusters(corpus: Corpus, keys: Keys, papers: Sequence[Paper]) -> list[list[int]]:
-    """Groups of positions in `keys`, by Ward's method, in the order of their middle member."""
+def groupings(corpus: Corpus, keys: Keys, papers: Sequence[Paper]) -> Iterator[list[list[int]]]:
+    """Ever coarser ways to divide the positions in `keys`, by Ward's method."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(keys) < _PAPERS_FOR_TWO_THEMES:
-        return [list(range(len(keys)))]
+        return
     points = _points(corpus, keys, papers)
-    wanted = min(round(np.sqrt(len(keys) / 1.6)), MAX_THEMES)
-    labels = fcluster(linkage(points, "ward"), wanted, "maxclust")
+    tree = linkage(points, "ward")
+    for count in range(min(round(np.sqrt(len(keys) / 1.6)), _MOST_THEMES), 1, -1):
+        if (groups := _groups(points, fcluster(tree, count, "maxclust")))[1:]:
+            yield groups
+
+
+def _groups(points: Matrix, labels: Keys) -> list[list[int]]:
+    """In the order of their middle members. Those of a tiny group join the nearest other."""
     groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
     while groups[1:] and len(smallest := min(groups, key=len)) < _SMALLEST_THEME:
         groups.remove(smallest)
