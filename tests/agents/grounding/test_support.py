@@ -1,10 +1,11 @@
 import pytest
 
-from citeweave.agents.grounding import Verdict, choose_checker
+from citeweave.agents.grounding import Verdict, choose_checker, in_force
 from citeweave.agents.grounding._particulars import WRONG_NAME, WRONG_NUMBER
 from citeweave.agents.grounding._references import BACKWARDS
 from citeweave.agents.grounding._support import IDLE_CITATION, NOT_SAID, UNCITED
 from citeweave.agents.grounding._verdicts import CONTRADICTED, UNSUPPORTED
+from tests.conftest import unavailable
 from tests.support.sources import findings
 
 FAITHFUL = [
@@ -48,6 +49,8 @@ def checker(request, monkeypatch):
     if request.param == "entailment":
         pytest.importorskip("torch")
         monkeypatch.delenv("CITEWEAVE_ENTAILMENT")
+        if (loaded := in_force(choose_checker(None))).name == "none":
+            unavailable(loaded.caveat)
     return choose_checker(None)
 
 

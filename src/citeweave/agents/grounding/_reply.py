@@ -80,7 +80,7 @@ def read(reply: str, numbers: Mapping[str, int], *, finished: bool = True) -> li
     reply = reply[:_LONGEST_REPLY] if finished else _UNCLOSED.sub("", reply[:_LONGEST_REPLY])
     paragraphs = [
         [draft for line in lines for draft in _sentences(line, numbers)]
-        for lines in _paragraphs(redact(reply))
+        for lines in _paragraphs(reply)
     ]
     paragraphs = list(filter(None, paragraphs))
     # Until the reply ends, a citation may yet follow the last full stop.
@@ -93,7 +93,7 @@ def _paragraphs(reply: str) -> Iterator[list[str]]:
     """Each paragraph's stretches of text. No sentence runs from one stretch into the next."""
     stretches: list[str] = []
     is_open = False
-    for line in map(_visible, reply.splitlines()):
+    for line in map(redact, map(_visible, reply.splitlines())):
         if _LIST_HEADING.match(line):
             break
         if not line or _LAYOUT.fullmatch(line) or _LIST_ENTRY.match(line):

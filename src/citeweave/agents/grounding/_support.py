@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from citeweave.agents.grounding._claims import Clause, bare, clauses, substance
 from citeweave.agents.grounding._mentions import mentions
@@ -39,7 +39,7 @@ _PLAINLY_TAKEN = 0.7
 @dataclass(frozen=True)
 class Finding:
     draft: Draft
-    verdict: Verdict = Verdict()  # noqa: RUF009
+    verdict: Verdict = field(default_factory=Verdict)
     is_false_reference: bool = False
     claims_nothing: bool = False
 
