@@ -3,6 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from citeweave.ui.web import Users
+from tests.support.plug_ins import install
 from tests.support.web import Person, serving
 
 
@@ -52,3 +53,16 @@ def with_model(chat_server, monkeypatch):
     for name, value in chat_server.env.items():
         monkeypatch.setenv(name, value)
     return chat_server
+
+
+@pytest.fixture
+def weigh(site):
+    source = '''
+        from pathlib import Path
+
+        @tool(group="lab")
+        def weigh(file: Path) -> dict[str, str]:
+            """Read a file."""
+            return {"path": str(file), "text": file.read_text()}
+    '''
+    install(site, "scales", source)

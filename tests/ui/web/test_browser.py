@@ -165,9 +165,14 @@ def test_an_empty_library_leads_a_new_user_to_fetch(serve, users, new_browser):
     expect(page.get_by_label("Password")).to_be_visible()
 
 
-def test_a_tool_is_found_filled_in_and_run(serve, new_browser):
+def test_a_tool_is_found_filled_in_and_run(weigh, serve, new_browser):
     page = ready(new_browser(serve()))
     open_tab(page, "Tools")
+    page.locator("button[data-tool=weigh]").click()
+    mass = {"name": "mass.txt", "mimeType": "text/plain", "buffer": b"12 g"}
+    page.get_by_label("File", exact=True).set_input_files(mass)
+    button(page, "Run").click()
+    expect(page.locator(".result")).to_contain_text('"text": "12 g"')
     page.locator("button[data-tool=show]").click()
     page.locator("#field-paper").fill("left over")
     page.get_by_placeholder("Search the tools").fill("who disputed a paper")

@@ -40,7 +40,7 @@ def test_a_browser_gets_a_long_cookie_that_scripts_cannot_read(address, person):
     assert renewal.startswith(f"{BROWSER_COOKIE}={token}; Max-Age=")
     assert "HttpOnly" in renewal
     for cookies in ({}, {BROWSER_COOKIE: "short"}):
-        assert httpx.get(f"{address}/config", cookies=cookies, trust_env=False).status_code == 401
+        assert httpx.post(f"{address}/upload", cookies=cookies, trust_env=False).status_code == 401
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,14 @@
 
 import io
 import json
+import time
 import zipfile
-
-import pytest
 
 import citeweave
 from citeweave.api import Library
 from citeweave.ui.web import _jobs
 from tests.services.chat_server import HANG, KEY, Fault
 from tests.support.papers import paper
-from tests.support.plug_ins import install
 from tests.support.web import CONVERSATION, Parsed, serving
 
 
@@ -61,6 +59,23 @@ def test_a_file_sent_again_replaces_itself_and_is_not_kept(serve, person, tmp_pa
     assert list(tmp_path.rglob("*.jsonl")) == []
 
 
+def test_an_import_reports_progress_and_stops(serve, person, tmp_path, monkeypatch):
+    def endless(library, files):
+        while True:
+            library._progress("Importing", 7, 9)
+            time.sleep(0.01)
+
+    monkeypatch.setattr(Library, "add", endless)
+    someone = person(serve(tmp_path / "library"), "own")
+    someone.join(someone.message("files", tickets=someone.upload("a.jsonl", "{}")))
+    with someone.stream("GET", "/gradio_api/queue/data?session_hash=s") as reply:
+        lines = reply.iter_lines()
+        assert any("7 of 9" in line for line in lines)
+        someone.join(someone.message("halt"))
+        assert any("Finished work is kept" in line for line in lines)
+    assert list(tmp_path.rglob("*.jsonl")) == []
+
+
 def test_two_files_of_one_name_both_go_in(serve, person, tmp_path):
     someone = person(serve(tmp_path / "library"), "own")
     tickets = [someone.upload("export.jsonl", json.dumps(paper(name, []))) for name in "ab"]
@@ -101,19 +116,6 @@ def test_work_in_hand_is_limited_and_deleting_stops_it(with_model, serve, person
     assert "things running" in someone.ask("And?", conversation="f" * 16)
     assert "Spindlelatch?" not in someone.act("forget", CONVERSATION, conversation=CONVERSATION)
     assert with_model.client_left.wait(90)
-
-
-@pytest.fixture
-def weigh(site):
-    source = '''
-        from pathlib import Path
-
-        @tool(group="lab")
-        def weigh(file: Path) -> dict[str, str]:
-            """Read a file."""
-            return {"path": str(file), "text": file.read_text()}
-    '''
-    install(site, "scales", source)
 
 
 def test_a_tool_takes_an_upload_and_never_a_path(weigh, serve, person, tmp_path):

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from citeweave.core.answers import Answer, Evidence, Hit, Step
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import escape
+from citeweave.core.prose import Sentence
 from citeweave.core.questions import Question
 from citeweave.core.runs import Event
 from citeweave.tools import tool
@@ -71,6 +72,15 @@ def test_a_papers_words_stay_text_in_a_turn_and_its_evidence():
         assert page.text.count(HOSTILE) == 6
         assert "img" not in [tag for tag, _ in page.tags]
     assert "page 7" in page.text
+
+
+def test_the_evidence_shows_a_models_claim_with_its_flag_and_support():
+    claim = Sentence(
+        parts=["Ferns fly ", 1], basis="model", flag="no source", support=["They grow."]
+    )
+    page = Parsed(render("paper", paper=PAPERS[0], number=1, claims=[claim], click="1"))
+    assert "They grow." in page.text
+    assert "Ferns fly [1] ⚠ Not verified: no source" in page.text
 
 
 def test_a_result_takes_the_place_of_its_call_and_a_draft_of_the_last():
@@ -144,6 +154,10 @@ def test_a_filled_form_gives_the_tools_arguments():
         "table": {"a": 1},
         "files": ["up/x", "up/y"],
     }
+
+
+def test_an_empty_field_is_left_out_or_null():
+    assert read(words="a", maybe="", share=" ") == {"words": "a", "maybe": None}
 
 
 @pytest.mark.parametrize(

@@ -27,8 +27,8 @@ def web_app(
     location: str | None, hosts: Collection[str] | None, logins: Logins | None
 ) -> Iterator[tuple[ASGIApp, Site]]:
     libraries = Libraries(location, has_logins=logins is not None)
-    # A bad library or model setting is reported now, in the terminal.
-    _ = libraries.served.info(), libraries.served.model
+    # A bad library or model setting is reported now, and the first question waits for no imports.
+    _ = libraries.served.info(), libraries.served.ask_graph(), libraries.served.review_graph()
     with tempfile.TemporaryDirectory(prefix="citeweave-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         site = Site(libraries, Jobs(), Uploads(folder / "uploads"), Results(folder / "results"))
@@ -50,7 +50,7 @@ def _routes(site: Site, logins: Logins | None) -> FastAPI:
     def icon() -> Response:
         return FileResponse(STATIC / "icon.svg")
 
-    return gr.mount_gradio_app(
+    gr.mount_gradio_app(
         app,
         build_page(site),
         path="/",
@@ -64,3 +64,4 @@ def _routes(site: Site, logins: Logins | None) -> FastAPI:
         pwa=False,
         mcp_server=False,
     )
+    return app

@@ -22,6 +22,8 @@ class Field:
     kind: Kind
     schema: Schema
     is_required: bool
+    is_null_if_empty: bool
+    """It has no default, but takes null."""
 
     @property
     def label(self) -> str:
@@ -39,7 +41,8 @@ def fields_of(schema: Schema) -> list[Field]:
     fields = []
     for name, described in schema.get("properties", {}).items():
         part = _without_null(described)
-        fields.append(Field(name, _kind(part), part, name in required))
+        is_null = name in required and {"type": "null"} in described.get("anyOf", [])
+        fields.append(Field(name, _kind(part), part, name in required and not is_null, is_null))
     return fields
 
 
@@ -47,7 +50,7 @@ def arguments_of(
     fields: list[Field], filled: Mapping[str, str], upload: Callable[[str], Path]
 ) -> dict[str, Any]:
     """An empty field is left out, so its default applies. `upload` finds a ticket's file."""
-    arguments = {}
+    arguments: dict[str, Any] = {field.name: None for field in fields if field.is_null_if_empty}
     for field in fields:
         if text := filled.get(field.name, "").strip():
             try:

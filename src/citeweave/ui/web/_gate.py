@@ -23,10 +23,11 @@ from citeweave.ui.web._identity import Logins, Visitor
 _JOIN = "/gradio_api/queue/join"
 _LISTEN = "/gradio_api/queue/data"
 _OPEN = re.compile(
-    r"GET /(sign-in|favicon\.ico|gradio_api/app_id|(assets|static)/[\w./@-]+)|POST /sign-in"
+    r"GET /(favicon\.ico|manifest\.json|gradio_api/app_id|(assets|static)/[\w./@-]+)"
+    r"|(GET|POST) /sign-in"
 )
 _FOR_VISITORS = re.compile(
-    rf"GET (/|/config|/theme\.css|/manifest\.json|/download/[^/]+/[^/]+/[^/]+|{_LISTEN})"
+    rf"GET (/|/config|/theme\.css|/download/[^/]+/[^/]+/[^/]+|{_LISTEN})"
     rf"|POST (/sign-out|/upload|{_JOIN})"
 )
 _MESSAGE_BYTES = 2**20
@@ -102,7 +103,7 @@ class Gate:
 
     async def _admit(self, request: Request, headers: dict[str, str]) -> Receive:
         scope, path = request.scope, request.scope["path"]
-        route = f"{request.method} {path}"
+        route = f"{request.method.replace('HEAD', 'GET')} {path}"
         if _OPEN.fullmatch(route) and ".." not in path:
             return request.receive
         if not _FOR_VISITORS.fullmatch(route):
@@ -126,8 +127,9 @@ class Gate:
                 return visitor
             raise HTTPException(401, "You are not signed in. Reload the page.")
         token = identity.browser_token(request.cookies)
-        if request.scope["path"] == "/":
+        if request.scope["path"] in ("/", "/config", "/theme.css"):  # The same for everyone.
             token = token or identity.new_token()
+        if request.scope["path"] == "/":
             headers["Set-Cookie"] = (
                 f"{identity.BROWSER_COOKIE}={token}; Max-Age={identity.BROWSER_SECONDS}; "
                 "Path=/; HttpOnly; SameSite=Lax"

@@ -14,7 +14,7 @@ SAMPLE = "sample"
 SHARED = "shared"
 OWN = "own"
 _TITLES = {SAMPLE: "Sample", SHARED: "Shared library", OWN: "Your library"}
-_KEPT_OPEN = 8
+_KEPT_OPEN = 12
 
 
 class Libraries:
@@ -28,7 +28,7 @@ class Libraries:
             keys = [SHARED, OWN, SAMPLE] if has_logins else [OWN, SAMPLE]
         self.titles = {key: _TITLES[key] for key in keys}
         self.first = keys[0]
-        self._lock = threading.Lock()
+        self._opening, self._counting = threading.Lock(), threading.Lock()
         # One that is still in use outlives its place among the recent.
         self._open: WeakValueDictionary[str, Library] = WeakValueDictionary()
         self._recent: OrderedDict[str, Library] = OrderedDict()
@@ -53,10 +53,12 @@ class Libraries:
 
     def _at(self, location: str) -> Library:
         if (library := self._open.get(location)) is None:
-            with self._lock:  # Only opening waits: the sample may have to be built first.
+            with self._opening:  # It may be slow: the sample is built on first use.
                 library = self._open.get(location) or Library(location, progress=report_progress)
                 self._open[location] = library
-                self._recent[location] = library
-                while len(self._recent) > _KEPT_OPEN:
-                    self._recent.popitem(last=False)
+        with self._counting:
+            self._recent[location] = library
+            self._recent.move_to_end(location)
+            if len(self._recent) > _KEPT_OPEN:
+                self._recent.popitem(last=False)
         return library

@@ -83,16 +83,16 @@ class Uploads:
             self.discard(owner, tickets)
 
     def _room(self, owner: str) -> int:
-        """How many more bytes the owner may send, once abandoned files are cleared away."""
+        """How many more bytes the owner may send, once everyone's abandoned files are gone."""
         sizes = []
-        for file in list((self._folder / owner).glob("*/*")):
+        for file in list(self._folder.glob("*/*/*")):
             try:
                 status = file.stat()
             except FileNotFoundError:  # An import has just taken it.
                 continue
             if status.st_mtime < time.time() - _SECONDS_KEPT:
                 shutil.rmtree(file.parent, ignore_errors=True)
-            else:
+            elif file.parents[1].name == owner:
                 sizes.append(status.st_size)
         if len(sizes) >= MAX_FILES:
             raise InputError(TOO_MUCH)

@@ -33,7 +33,6 @@ class Chat:
                         placeholder="Ask about your papers",
                         container=False,
                         max_lines=6,
-                        autofocus=True,
                         elem_id="question",
                     )
                     self._send = gr.Button("Ask", variant="primary", elem_id="ask")

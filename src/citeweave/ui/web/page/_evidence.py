@@ -24,7 +24,9 @@ def evidence(visit: Visit, data: Mapping[str, str]) -> str:
         raise InputError("That answer has no such citation. Reload the page.")
     sections = answer.sections if isinstance(answer, Review) else []
     sentences = (one for section in sections for each in section.paragraphs for one in each)
-    claims = [one for one in sentences if number in one.cited and (one.support or one.flag)]
+    claims = [
+        one for one in sentences if number in one.cited and (one.basis == "model" or one.flag)
+    ]
     hit = answer.papers[number - 1]
     return render("paper", paper=hit, number=number, claims=claims, click=data["click"])
 

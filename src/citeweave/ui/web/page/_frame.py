@@ -31,8 +31,8 @@ def view(element_id: str, value: str = "") -> gr.HTML:
     )
 
 
-def hidden(value: str = "") -> gr.Textbox:
-    return gr.Textbox(value, visible="hidden", container=False)
+def hidden(element_id: str | None = None) -> gr.Textbox:
+    return gr.Textbox(visible="hidden", container=False, elem_id=element_id)
 
 
 def year_box(label: str) -> gr.Textbox:
@@ -102,6 +102,8 @@ class Frame:
         with_data: bool = False,
         only_latest: bool = False,
     ) -> None:
+        nothing = gr.skip() if outputs else None
+
         def call(request: gr.Request, event: gr.EventData, key: str, *values: Any) -> Any:
             assert request.request
             visitor = visitor_of(request.request)
@@ -111,16 +113,17 @@ class Frame:
 
         def once(request: gr.Request, event: gr.EventData, *values: Any) -> Any:
             try:
-                return call(request, event, *values) or gr.skip()
+                return call(request, event, *values) or nothing
             except Exception as error:
-                return _told(error)
+                _tell(error)
+                return nothing
 
         def stream(request: gr.Request, event: gr.EventData, *values: Any) -> Iterator[Any]:
             try:
-                yield from (updates or gr.skip() for updates in call(request, event, *values))
+                yield from (updates or nothing for updates in call(request, event, *values))
             except Exception as error:
-                _told(error)
-            yield gr.skip()  # Gradio sends the last value again, perhaps after newer ones.
+                _tell(error)
+            yield nothing  # Gradio sends the last value again, perhaps after newer ones.
 
         listen(
             stream if inspect.isgeneratorfunction(handler) else once,
@@ -142,6 +145,5 @@ class _Attributes(dict[str, str]):
         return ""
 
 
-def _told(error: Exception) -> Any:
-    gr.Warning(html.escape(explain(error)), title="That did not work")  # A toast takes HTML.
-    return gr.skip()
+def _tell(error: Exception) -> None:
+    gr.Warning(html.escape(explain(error)))  # A toast takes HTML.

@@ -25,7 +25,8 @@ _REMEMBER_PLACE = "(library, id) => history.replaceState(null, '', `#${library}/
 
 
 def build_page(site: Site) -> gr.Blocks:
-    with gr.Blocks(title="Citeweave", analytics_enabled=False, fill_width=True) as page:
+    page = gr.Blocks(title="Citeweave", analytics_enabled=False, fill_width=True)
+    with page:
         with gr.Row(elem_id="masthead"):
             view("brand", render("brand"))
             library = gr.Radio(
@@ -39,7 +40,7 @@ def build_page(site: Site) -> gr.Blocks:
             )
             status = view("status")
         actions = gr.HTML(elem_id="actions", js_on_load=script())
-        frame = Frame(site, gr.Tabs(elem_id="tabs"), library, hidden(), hidden(), actions)
+        frame = Frame(site, gr.Tabs(elem_id="tabs"), library, hidden(), hidden("revision"), actions)
         with frame.tabs:
             with gr.Tab("Chat", id="chat"):
                 chat = Chat(frame)

@@ -46,7 +46,7 @@ def theme() -> gr.Theme:
         "button_secondary_text_color": "var(--ink)",
     }
     # Gradio's semibold file lacks most letters, so the bold stands in for it.
-    font = [gr.themes.LocalFont("IBM Plex Sans", (400, 700)), "system-ui", "sans-serif"]
+    font = (gr.themes.LocalFont("IBM Plex Sans", (400, 700)), "system-ui", "sans-serif")
     base = gr.themes.Base(primary_hue="teal", secondary_hue="teal", neutral_hue="stone", font=font)
     return base.set(
         **colours,

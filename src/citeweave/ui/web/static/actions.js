@@ -24,20 +24,24 @@ function listen(type, selector, handle) {
 // Calls `handle` when the first element that matches appears, or `describe` says something new.
 function whenChanged(selector, describe, handle) {
   let last;
-  new MutationObserver(() => {
+  const check = () => {
     const found = find(selector);
     const now = found ? describe(found) : undefined;
     if (now === last) return;
     last = now;
     if (found) handle(found);
-  }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  };
+  const watched = { subtree: true, childList: true, attributes: true };
+  new MutationObserver(check).observe(document.body, watched);
+  setTimeout(check);
 }
 
 listen("click", "[data-action]", ({ dataset }) => {
   if (!dataset.confirm || confirm(dataset.confirm)) act(dataset.action, dataset);
 });
 
-setTimeout(() => {
+// Every tab draws itself when this field changes, so it must be there first.
+whenChanged("#revision textarea", () => true, () => {
   const [library = "", conversation = ""] = location.hash.slice(1).split("/");
   act("go", { library, conversation });
   act("arrive");

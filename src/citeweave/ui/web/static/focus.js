@@ -25,11 +25,8 @@ function leavePanel() {
 
 listen("click", ".panel .close", leavePanel);
 document.addEventListener("keydown", (event) => event.key === "Escape" && leavePanel());
-listen(
-  "click",
-  "[role=tab], #library-choice, [data-action=go], [data-action=reopen], [data-action=figures]",
-  closePanel,
-);
+listen("click", "[role=tab], [data-action=reopen], [data-action=figures]", closePanel);
+whenChanged("#library-choice .selected", (label) => label.textContent, closePanel);
 
 // An answer is read from its start, so the question goes to the top and the page then stays still.
 whenChanged("#latest .turn", (turn) => turn.dataset.run, () => {
@@ -46,7 +43,10 @@ whenChanged(":has(> #tabs > .tab-wrapper) > #masthead", () => true, (masthead) =
   new ResizeObserver(measureTop).observe(masthead);
 });
 
-listen("click", ".saved .new", () => find("#question textarea").focus());
+// On a phone that would raise the keyboard over the page.
+const focusQuestion = () => matchMedia("(hover: hover)").matches && find("#question textarea")?.focus();
+whenChanged("#latest .view > *", () => true, focusQuestion);
+listen("click", ".saved .new", focusQuestion);
 listen("click", ".saved .unfold", (button) => {
   button.ariaExpanded = button.ariaExpanded !== "true";
 });
