@@ -51,7 +51,7 @@ def gather(corpus: Corpus, request: Request) -> Gathered:
         core | _neighbours(corpus, core, fit, request.limit)
     )
     keys, odds = scored(corpus, text, fit, allowed, named)
-    scores = _HEAD_START_OF_A_MEMBER * core
+    scores = _HEAD_START_OF_A_MEMBER * core.astype(np.float64)
     scores[corpus.texts.having("text", search_words(text))] *= _FOR_USING_EVERY_WORD
     scores[keys] += odds
     scores[named] = scores[keys].max(initial=0)

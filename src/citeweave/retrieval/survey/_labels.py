@@ -44,7 +44,7 @@ _NOT_A_NOUN = re.compile(r"(?:[^e]ed|[^bmp]ly|able|ible|ous|ful|less|ical|ional|
 def labels(
     groups: Sequence[Sequence[Paper]], subject: str, rarity: Callable[[str], float]
 ) -> list[str]:
-    """Empty for a group that nothing sets apart. `rarity` is that of a word in the whole library."""
+    """Empty for a group that nothing sets apart. `rarity` is that of a word in the library."""
     spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     uses = [[_phrases(paper, spellings) for paper in group] for group in groups]
     shares = [_shares(used) for used in uses]

@@ -35,7 +35,7 @@ def groupings(corpus: Corpus, keys: Keys, papers: Sequence[Paper]) -> Iterator[l
             yield groups
 
 
-def _groups(points: Matrix, labels: Keys) -> list[list[int]]:
+def _groups(points: Matrix, labels: NDArray[np.int32]) -> list[list[int]]:
     """In the order of their middle members. Those of a tiny group join the nearest other."""
     groups = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
     while groups[1:] and len(smallest := min(groups, key=len)) < _SMALLEST_THEME:
