@@ -46,15 +46,15 @@ def _basis(outline: Outline, *, any_found: bool) -> list[Sentence]:
     if not judged:
         return [
             sentence(
-                "The library has none of the sentences in which these papers are cited, so it "
-                "cannot tell whether any of them has been disputed."
+                "The library has none of the sentences in which the work here is cited, so it "
+                "cannot tell whether any of it has been disputed."
             ),
             sentence("Import the citing papers' PDFs or XML to find out."),
         ]
     total = max(sum(paper.citations for paper in outline.papers), judged)
     known = "each" if judged == total else f"{judged:,}"
     basis = (
-        f"These papers have {counted(total, 'citation')} in the library, which holds the citing "
+        f"The work here has {counted(total, 'citation')} in the library, which holds the citing "
         f"sentence for {known}"
     )
     if not any_found:
