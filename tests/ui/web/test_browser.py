@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.services import scholarly_server
-from tests.services.chat_server import HANG, Fault
+from tests.services.chat_server import Say
 from tests.support.papers import paper, write_papers
 from tests.support.web import HOSTILE, hostile_papers
 
+CLAIM = "Crestclick: clicks timed to slow waves tighten spindle coupling"
 DROP = """(text) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], "dropped.jsonl"));
@@ -18,6 +19,20 @@ DROP = """(text) => {
 }"""
 STICKING_OUT = """() => [...document.querySelectorAll("html, .tabitem, #transcript")]
     .filter((box) => box.scrollWidth > box.clientWidth).length"""
+
+
+def writer(stall):
+    """A model that calls no tool, and repeats the first citer's title."""
+
+    def reply(request):
+        prompt = request["messages"][-1]["content"]
+        if source := re.search(rf'<source key="(\w+)">\nTitle: {CLAIM}', prompt):
+            return Say(
+                f"{CLAIM} [{source[1]}]. Clicks tighten coupling [{source[1]}].", stall=stall
+            )
+        return "Done."
+
+    return reply
 
 
 def ready(page):
@@ -73,24 +88,27 @@ def test_each_citation_opens_the_evidence_of_its_own_message(serve, new_browser)
 
 
 def test_a_run_streams_survives_a_reload_stops_and_resumes(with_model, serve, new_browser):
-    with_model.script(HANG)
+    with_model.script(writer(stall=True))
     page = ready(new_browser(serve()))
     running = ask(page, "Who cites Spindlelatch?", "running")
     expect(running.locator(".steps .done")).to_be_visible()
     page.reload()
-    expect(running.locator(".steps .done")).to_be_visible()
+    expect(running.locator(".draft")).to_contain_text(CLAIM)
     expect(page.locator("#status")).to_contain_text("Model: scripted")
     button(page, "New conversation").click()
     expect(button(ready(page), "Ask")).to_be_visible()
     page.locator(".saved .open").click()
-    assert with_model.asked.wait(90)
+    running.locator(".steps summary").click()
     button(page, "Stop").click()
     assert with_model.client_left.wait(90)
 
-    with_model.script(Fault(400))
+    with_model.script(writer(stall=False))
+    expect(button(page, "Resume")).to_be_in_viewport()
     button(page, "Resume").click()
     finished = page.locator(".turn[data-status=finished]")
-    expect(finished).to_contain_text("written without the model")
+    expect(finished).to_contain_text("Written with scripted")
+    finished.locator(".text > p .cite").first.click()
+    expect(page.locator(".panel h2")).to_contain_text(CLAIM)
     expect(finished.locator(".steps li")).to_be_hidden()
     finished.locator(".steps summary").click()
     expect(finished.locator(".steps li")).to_be_visible()

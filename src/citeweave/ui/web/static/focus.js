@@ -34,6 +34,16 @@ whenChanged("#latest .turn", (turn) => turn.dataset.run, () => {
   transcript.scrollTop += find("#latest").getBoundingClientRect().top - transcript.getBoundingClientRect().top;
 });
 
+// Each update of a turn would undo the reader's folding or unfolding of its steps.
+const runOf = (element) => element.closest(".turn").dataset.run;
+let folding;
+listen("click", "#latest .steps summary", ({ parentElement: steps }) => {
+  folding = { run: runOf(steps), open: !steps.open };
+});
+whenChanged("#latest .steps", (steps) => steps.open, (steps) => {
+  if (folding?.run === runOf(steps)) steps.open = folding.open;
+});
+
 // The chat fills what the masthead leaves, and the masthead may wrap.
 const measureTop = () => {
   const { bottom } = find("#tabs > .tab-wrapper").getBoundingClientRect();
