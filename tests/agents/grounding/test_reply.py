@@ -50,6 +50,7 @@ The main points are:
 
 ---
 | a | b |
+Abstract: We followed twelve walls.
 Lichens survive [@lichen].
 
 **References**

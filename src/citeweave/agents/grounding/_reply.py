@@ -35,10 +35,10 @@ _LIST_HEADING = re.compile(
 _LIST_ENTRY = re.compile(r"\[\^?\w{1,12}\]:|\[\^?\d+\] ")
 _LAYOUT = re.compile(
     r"#{1,6} .*|[-=*_ ]{3,}|```.*|\|.*\||(\*\*|__)[^*_.\[]+\1:?|</?source.*>"
-    r"|(?:Title|About|Task|Problem): .*"
+    r"|(?:Title|About|Abstract|Task|Problem): .*"
 )
 _BULLET = re.compile(r"(?:> ?)*(?:[-*+•] |\d{1,2}[.)] )|(?:> ?)+")
-_LABEL = re.compile(r"^(?:\*\*[^*\[]{1,40}(?::\*\*|\*\*:)|(?:Answer|Summary|Note|Abstract):) ")
+_LABEL = re.compile(r"^(?:\*\*[^*\[]{1,40}(?::\*\*|\*\*:)|(?:Answer|Summary|Note):) ")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=\S)(.{1,400}?)(?<=\S)\1(?![\w*])")
 _CHATTER = re.compile(
     r".*:|\W*|(?:Yes|No|Sure|Certainly|Of course)[.!]|(?:Here is|Here's|I hope|Let me know) .*"
