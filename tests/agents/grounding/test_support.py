@@ -94,6 +94,7 @@ def test_numbers_and_names_are_checked_whatever_the_checker_says():
         "Roe et al. (2006) showed that",
         "[@moss] argues that",
         "According to Ann Roe,",
+        'The paper by Roe in 2006, titled "Shaded Walls Keep Moss Alive: A Field Trial," says that',
         "In contrast, a 2006 study by Roe and colleagues found that",
         "“Shaded Walls Keep Moss Alive: A Field Trial” also reports that",
     ],

@@ -82,6 +82,7 @@ def bare(text: str, papers: list[Paper]) -> str:
     text = _ASIDE.sub("", re.sub(f" ?{CITED}+", "", text))
     text = re.sub(_INTRODUCTION, "", text, flags=re.I)
     text = re.sub(rf"(?<={_PAPER})['’]s (?:{YEAR} )?{WORK}\b", "", text)
+    text = re.sub(rf"(?:{_PAPER}(?: in {YEAR})?|an? {WORK}),? (?:en)?titled (?={_PAPER})", "", text)
     text = _A_WORK.sub(_PAPER, _LEAD_IN.sub("", text))
     text = _SAYS_THAT.sub("", text).strip(" ,;:")
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!", "”")) else ".")
