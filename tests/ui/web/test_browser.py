@@ -48,6 +48,13 @@ def ask(page, question, status="finished"):
     return turn
 
 
+def reload(page):
+    """The address names the open conversation, a moment after that is drawn."""
+    name = page.locator(".saved [aria-current=true] .open").get_attribute("data-conversation")
+    expect(page).to_have_url(re.compile(f"/{name}$"))
+    page.reload()
+
+
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
 
@@ -66,7 +73,7 @@ def test_each_citation_opens_the_evidence_of_its_own_message(serve, new_browser)
     button(page, "New conversation").click()
     ready(page).locator(".saved .open").click()
     expect(page.locator(".turn")).to_have_count(2)
-    page.reload()
+    reload(page)
     panel, citation = page.locator(".panel"), page.locator("#earlier .cite").first
     citation.press("Enter")
     expect(panel).to_be_focused()
@@ -92,7 +99,7 @@ def test_a_run_streams_survives_a_reload_stops_and_resumes(with_model, serve, ne
     page = ready(new_browser(serve()))
     running = ask(page, "Who cites Spindlelatch?", "running")
     expect(running.locator(".steps .done")).to_be_visible()
-    page.reload()
+    reload(page)
     expect(running.locator(".draft")).to_contain_text(CLAIM)
     expect(page.locator("#status")).to_contain_text("Model: scripted")
     button(page, "New conversation").click()
