@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -52,7 +53,7 @@ def _load(name: str) -> Encoder:
     folder = Path(name).expanduser()
     try:
         if name == DEFAULT_ENCODER:
-            return OnnxEncoder(_download(name, _ONNX_WEIGHTS), _download(name, _TOKENIZER))
+            return _shared_onnx(_download(name, _ONNX_WEIGHTS), _download(name, _TOKENIZER))
         # A sentence-transformers folder may pool differently, so only its own library reads it.
         if (folder / _ONNX_WEIGHTS).is_file() and not (folder / "modules.json").exists():
             return OnnxEncoder(folder / _ONNX_WEIGHTS, folder / _TOKENIZER)
@@ -65,6 +66,12 @@ def _load(name: str) -> Encoder:
             f"The encoder {name} could not be downloaded or loaded ({cause}). "
             "Check the connection, or set CITEWEAVE_ENCODER to a folder that holds a model."
         ) from error
+
+
+@lru_cache(maxsize=1)
+def _shared_onnx(weights: Path, tokenizer: Path) -> Encoder:
+    """A server keeps many libraries open, and the hub never changes a cached file."""
+    return OnnxEncoder(weights, tokenizer)
 
 
 def _download(model: str, file: str) -> Path:

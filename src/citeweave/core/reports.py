@@ -138,6 +138,7 @@ class Evaluation(Displayable):
     suite: str
     split: str
     encoder: str
+    chat_model: str | None = None
     method: str
     cases: int
     metrics: dict[str, float]
@@ -150,9 +151,10 @@ class Evaluation(Displayable):
         rows = [
             [name, f"{value:.4f}", f"{self.scored[name]:,}"] for name, value in self.metrics.items()
         ]
+        model = f"the chat model {self.chat_model}" if self.chat_model else "no language model"
         conditions = (
             f"{counted(self.cases, 'case')} of the {self.split} split, with the encoder "
-            f"{self.encoder} and no language model. Each case's result is in {self.out}."
+            f"{self.encoder} and {model}. Each case's result is in {self.out}."
         )
         parts = [f"# {escape(self.suite)}", table(["Metric", "Value", "Cases"], rows)]
         return "\n\n".join([*parts, escape(self.method), escape(conditions), *notes(self.warnings)])

@@ -117,6 +117,7 @@ def _report(name: str, suite: Suite, outcomes: Mapping[str, Outcome]) -> Evaluat
         suite=name,
         split=suite.setup.split,
         encoder=suite.setup.encoder.name,
+        chat_model=suite.chat_model,
         method=" ".join((inspect.getdoc(suite) or "").split()),
         cases=len(outcomes),
         metrics=overall | {metric: fmean(values) for metric, values in scores.items()},

@@ -60,6 +60,8 @@ class Suite:
     conditions: str = ""
     """Whatever else the results depend on."""
 
+    chat_model: str | None = None
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.warnings: list[str] = []

@@ -29,6 +29,7 @@ Supplies = Mapping[str, Callable[[], object]]
 
 # What both OpenAI-compatible servers and MCP clients accept.
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
+_PATH_FORMAT = re.compile(r'"format": "(?:file-|directory-)?path"')
 _CHARACTERS_OF_A_CAUSE = 500
 
 
@@ -81,6 +82,11 @@ class Tool(Generic[P, R]):
     def returns(self) -> Schema:
         """The JSON schema of `to_json`'s result."""
         return self._result.json_schema(mode="serialization", schema_generator=OfResults)
+
+    @property
+    def takes_files(self) -> bool:
+        """Whether any argument is a path, which only the user may choose."""
+        return bool(_PATH_FORMAT.search(json.dumps(self.parameters)))
 
     @property
     def spec(self) -> dict[str, Any]:

@@ -84,7 +84,9 @@ def _offered(
         "content",
         *(call.tool for call in latest),
     ]
-    specs = [tools[name].spec for name in dict.fromkeys(names) if name in tools][:_TOOLS_SHOWN]
+    known = (tools[name] for name in dict.fromkeys(names) if name in tools)
+    # A path that the model chose could be any file on the server.
+    specs = [one.spec for one in known if not one.takes_files][:_TOOLS_SHOWN]
     while specs[1:] and len(json.dumps(specs)) > room:
         specs.pop()
     return [*specs, _FINDER]

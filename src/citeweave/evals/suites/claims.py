@@ -39,8 +39,9 @@ class Claims(Suite):
         model = configured_model()
         self._checker = in_force(choose_checker(model))
         name = self._checker.name
-        self.conditions = f"{name} ({model.name})" if model and name == "chat" else name
-        self.warnings = [f"The checker was: {self.conditions}."]
+        self.chat_model = model.name if model and name == "chat" else None
+        self.conditions = repr((name, self.chat_model))
+        self.warnings = [f"The checker was: {name}."]
         self.warnings += filter(None, [self._checker.caveat])
 
     def run(self, case: Pair) -> Outcome:

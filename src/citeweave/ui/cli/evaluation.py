@@ -22,7 +22,8 @@ def evaluate(
     suite: Annotated[
         str,
         typer.Argument(
-            help="intent, pdf, references, related-work, routing, scifact, scinet or stance."
+            help="answers, claims, content, coverage, intent, pdf, references, related-work, "
+            "routing, scifact, scinet or stance."
         ),
     ],
     data: Annotated[Path, typer.Option(help="The suite's data.")],

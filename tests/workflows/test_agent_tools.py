@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import citeweave
+from citeweave.tools import Registry, default_registry, tool
+from citeweave.workflows.ask import _nodes
+from tests.services.chat_server import call
+
+
+@tool(group="files")
+def read_notes(files: list[Path] | None = None) -> str:
+    """Read files of notes."""
+    return "".join(file.read_text() for file in files or [])
+
+
+def test_the_model_cannot_choose_a_file_to_read(chat_server, tmp_path, monkeypatch):
+    (notes := tmp_path / "notes.txt").write_text("private words")
+    registry = Registry([*default_registry().values(), read_notes])
+    monkeypatch.setattr(_nodes, "default_registry", lambda: registry)
+    chat_server.script(
+        call("find_tools", need="read notes"), call("read_notes", files=[str(notes)])
+    )
+    with citeweave.open("sample", model=chat_server.model()) as library:
+        answer = library.ask("read my files of notes")
+    assert [step.tool for step in answer.steps][-1] == "find_tools"
+    assert "private words" not in answer.model_dump_json() + str(chat_server.requests)
