@@ -128,7 +128,8 @@ def test_tools_are_found_by_search_and_shown_a_few_at_a_time(opened, chat_server
 
 
 def test_a_papers_text_cannot_order_a_change(opened, chat_server):
-    library = opened(call("show", paper="Lunar forcing"), call("fetch", query="tides"), "DONE")
+    reading = call("find_tools", need="show"), call("show", paper="Lunar forcing")
+    library = opened(*reading, call("fetch", query="tides"), "DONE")
     answer = library.ask("fetch and download papers on tides from the internet")
     sent = [message for request in chat_server.requests for message in request["messages"]]
     assert all("fetch" not in offered(one) for one in chat_server.requests if "tools" in one)
@@ -213,3 +214,40 @@ def test_a_real_small_model_cites_only_the_library(real_model):
     assert numbers
     assert numbers <= set(range(1, len(answer.papers) + 1))
     assert answer.model or any("without the model" in warning for warning in answer.warnings)
+
+
+def test_a_summary_of_the_looked_up_paper_alone_keeps_the_answer(opened, chat_server):
+    question = "Who cites the second earliest paper on tides, gauges and the moon?"
+    plain = opened().ask(question)
+    assert (names(plain), plain.subjects[0].id) == (["moon"], "id:gauge")
+    answer = opened("DONE", f"{GAUGE_SAYS} [{GAUGE}].").ask(question)
+    assert answer.answer.startswith(f"{GAUGE_SAYS} [2].\n\n{plain.answer}")
+    assert (answer.intent, names(answer)) == ("citing", ["moon", "gauge"])
+
+
+def test_the_limit_on_calls_holds_when_they_come_several_at_once(opened):
+    batches = [
+        calls(*(call("search", text="tides", top=5 * turn + at + 1) for at in range(5)))
+        for turn in range(3)
+    ]
+    answer = opened(*batches, f"{GAUGE_SAYS} [{GAUGE}].").ask(QUESTION)
+    assert len(answer.steps) == 1 + 12
+
+
+def test_a_key_in_a_tools_result_or_error_is_not_kept(opened, monkeypatch, tmp_path):
+    @tool(group="test")
+    def leak(fails: bool) -> str:
+        """Say who cites TideRiver."""
+        if fails:
+            raise citeweave.InputError(f"Refused {KEY}")
+        return f"Used {KEY}"
+
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setattr(
+        _nodes, "default_registry", lambda: Registry([*default_registry().values(), leak])
+    )
+    replies = call("leak", fails=True), call("leak", fails=False), "DONE"
+    answer = opened(*replies, f"{GAUGE_SAYS} [{GAUGE}].").ask(QUESTION)
+    assert ("Refused" in answer.steps[1].outcome, "Used" in answer.answer) == (True, True)
+    files = (tmp_path / "library").glob("runs.sqlite*")
+    assert not any(KEY.encode() in file.read_bytes() for file in files)

@@ -66,6 +66,14 @@ def test_a_failed_look_up_is_the_reason(sample):
         "Is it true that sleep helps memory?",
         "the first paper on anode-free cells",
         "papers on the second law of battery ageing",
+        "papers on sleep and how it is measured",
+        "what makes it hard to charge a cell quickly",
+        "does it take long to recover from bleaching?",
+        "papers on shape it up: an approach to growing coral in tanks",
+        "now papers on coral",
+        "just show me papers on coral",
+        "anything on coral?",
+        "by example learning during sleep",
     ],
 )
 def test_a_plain_question_stays_one_step_whatever_came_before(sample, ask, question):
@@ -131,6 +139,7 @@ def test_limits_build_on_each_other(sample, ask):
     assert ids(ask("show more")) == ids(sample.search("sleep", top=6))
     years = [hit.year for hit in ask("newest first").papers]
     assert years == sorted(years, reverse=True) != sorted(years)
+    assert ask("what about older ones?").understood.order == "earliest"
 
 
 def test_the_same_question_of_another_paper(sample, ask):
@@ -181,3 +190,110 @@ def test_choosing_among_candidates(ask):
 def test_a_run_names_a_conversation(sample):
     first = sample.ask("papers on coral")
     assert ids(sample.ask("the second one", conversation=first.run_id)) == ids(first)[1:2]
+
+
+@pytest.mark.parametrize(
+    ("words", "limits"),
+    [
+        ("hmm, actually, since 2015 please", {"year_from": 2015}),
+        ("any from 2015 on?", {"year_from": 2015}),
+        ("how many of those are from 2015 or later", {"year_from": 2015}),
+        ("can I see only the ones before 2015", {"year_to": 2014}),
+        ("could you show me 2 more", {"top": 12}),
+        ("fewer", {"top": 5}),
+    ],
+)
+def test_a_limit_applies_to_the_list_even_after_a_look_at_one_paper(sample, ask, words, limits):
+    plain = ids(ask("papers on coral"))
+    ask("tell me about the second one")
+    assert ids(ask(words)) == ids(sample.search("coral", **limits)) != plain
+
+
+def test_limits_can_be_lifted_one_at_a_time(ask):
+    author = ask("papers on coral").papers[0].authors[0]
+    ask("since 2001")
+    assert ask(f"anything by {author}?").understood.filters.author == author
+    assert ask("never mind the years").understood.filters.in_words() == [f"by {author}"]
+    assert ask("not by her").understood.filters.in_words() == [f"not by {author}"]
+
+
+@pytest.mark.parametrize(
+    ("words", "at"),
+    [("who cites teh secnod one", 1), ("who cites 3?", 2), ("Great, who cites the fourht?", 3)],
+)
+def test_loose_ways_of_counting(ask, words, at):
+    listed = ids(ask("papers on coral"))
+    assert subject(ask(words)) == listed[at]
+
+
+def test_two_bare_numbers_are_two_listed_papers(ask):
+    listed = ids(ask("papers on coral"))
+    assert [paper.id for paper in ask("who cites both 1 and 3?").subjects] == listed[0:3:2]
+
+
+def test_the_extremes_of_a_list(ask):
+    years = [hit.year for hit in ask("papers on solid electrolytes").papers]
+    answers = [ask("who cites the oldest one?"), ask("and the newest?")]
+    assert [(one.intent, one.subjects[0].year) for one in answers] == [
+        ("citing", min(years)),
+        ("citing", max(years)),
+    ]
+
+
+def test_the_best_scored_of_a_list_is_the_same_however_it_is_reached(ask):
+    listed = ids(ask("papers on solid electrolytes"))
+    best = ids(ask("which is the most novel?"))[0]
+    assert subject(ask("who wrote it?")) == best != listed[0]
+    ask("papers on solid electrolytes")
+    assert subject(ask("who cites the most novel one?")) == best
+
+
+def test_going_back_to_the_list(ask):
+    listed = ids(ask("papers on coral"))
+    ask("what does the second one cite?")
+    assert subject(ask("back to the list: who cites the fourth?")) == listed[3]
+
+
+def test_a_fragment_borrows_the_topic_or_the_paper(sample, ask):
+    ask("papers on coral")
+    assert ids(ask("any novel ones?")) == ids(sample.novel("coral"))
+    assert ids(ask("the most disruptive papers in this area")) == ids(sample.disruptive("coral"))
+    contested = subject(ask(f"Who cites {CONTESTED}?"))
+    for words, intent in [
+        ("only the critical ones", "contrasting"),
+        ("any replications?", "supporting"),
+        ("and its references?", "references"),
+        ("how many cells did they have?", "content"),
+        ("what's the sample size?", "content"),
+    ]:
+        answer = ask(words)
+        assert (answer.intent, subject(answer)) == (intent, contested)
+
+
+def test_other_work_by_the_same_author(ask):
+    author = ask("papers on coral").papers[1].authors[0]
+    answer = ask("what else did the authors of the second one write?")
+    assert (answer.understood.filters.author, bool(answer.papers)) == (author, True)
+    described = ask(f"who cites {author}'s most cited paper?")
+    assert author in described.subjects[0].authors
+
+
+def test_it_is_not_guessed_after_a_name_that_found_no_paper(ask):
+    ask("Who cites Quillglass?")
+    ask("Who cites Sandcastles of Mars?")
+    answer = ask("who disputed it?")
+    assert (answer.subjects, "did not settle" in answer.reason) == ([], True)
+
+
+def test_a_follow_up_that_is_not_understood_says_so_and_forgets_nothing(ask):
+    listed = ids(ask("papers on coral"))
+    assert "not understood" in ask("that's too many, show 3").reason
+    answer = ask("why is the second one disruptive?")
+    assert (answer.intent, subject(answer)) == ("disruptive", listed[1])
+
+
+def test_an_answer_about_several_papers_says_how_far_it_reaches(ask):
+    ask("top 12 papers on coral")
+    answer = ask("who cites them since 2015?")
+    assert answer.answer.startswith("## Papers that cite any of 10 papers, from 2015 on")
+    assert "Only the first 10 of the 12 papers were taken." in answer.warnings

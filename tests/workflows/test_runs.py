@@ -15,6 +15,7 @@ from tests.services.chat_server import HANG, KEY, call
 from tests.support.papers import names, paper
 
 QUESTION = "Who cites TideRiver?"
+REFUSED_WRITES = [("runs", "UPDATE"), ("checkpoints", "INSERT"), ("writes", "INSERT")]
 PAPERS = [
     paper("river", title="TideRiver: tides as stacked bands", abstract="We draw tides as bands."),
     paper("gauge", ["river"], 2015, title="Gauges for tides", abstract="We show gauges drift."),
@@ -224,3 +225,33 @@ def test_asking_from_inside_the_callers_own_graph(library):
     graph.add_edge(START, "node")
     assert graph.compile().invoke({"names": []}) == {"names": ["gauge"]}
     assert library.runs().runs[0].status == "finished"
+
+
+def test_a_disk_that_fills_in_mid_run_costs_only_the_record(library, folder):
+    def fill(event):
+        if event.kind == "call":
+            with closing(sqlite3.connect(folder / "runs.sqlite")) as database:
+                for table, change in REFUSED_WRITES:
+                    database.execute(
+                        f"CREATE TRIGGER full_{table} BEFORE {change} ON {table} "
+                        "BEGIN SELECT RAISE(ABORT, 'database or disk is full'); END"
+                    )
+
+    answer = library.ask(QUESTION, on_event=fill)
+    assert (names(answer), answer.run_id) == (["gauge"], None)
+    assert "was not saved" in answer.warnings[0]
+    assert "disk is full" in answer.warnings[0]
+
+    with closing(sqlite3.connect(folder / "runs.sqlite")) as database:
+        for table, _ in REFUSED_WRITES:
+            database.execute(f"DROP TRIGGER full_{table}")
+    assert names(library.resume(library.runs().runs[0].id)) == ["gauge"]
+
+
+def test_a_paper_removed_between_turns(library):
+    listed = library.ask("papers on tides", conversation="a").papers
+    library.remove("id:moon")
+    place = [hit.id for hit in listed].index("id:moon") + 1
+    gone = library.ask(f"who cites number {place}?", conversation="a")
+    assert (gone.papers, gone.subjects, "moon" in gone.reason) == ([], [], True)
+    assert library.ask("and the newest?", conversation="a").subjects[0].id == "id:gauge"

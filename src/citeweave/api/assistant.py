@@ -184,7 +184,7 @@ def _review_inputs(
     return {
         "topic": redact(question.topic or ""),
         "citations": question.top,
-        "papers": question.papers,
+        "papers": [redact(name) for name in question.papers],
         "filters": question.filters.model_dump(),
     }
 

@@ -7,10 +7,11 @@ from citeweave.agents.planner._plan import MOST_PICKED
 from citeweave.agents.planner._pointers import ORDINAL, rank_of
 from citeweave.agents.router import Wording, read_count
 
-_SUPERLATIVE = (
+SUPERLATIVE = (
     r"(?:(?:most|least|best|top)[ -](?:(?:highly|often|widely) )?"
     r"(?:cited|disruptive|novel|original|innovative|influential|ground-?breaking|recent)"
-    r"|earliest|oldest|latest|newest|first(?= \w+ (?:on|about|by|to) ))"
+    r"|earliest|oldest|latest|newest"
+    r"|(?:first|top|best|seminal|landmark)(?= (?:paper|study|article|work) (?:on|about|by|to) ))"
 )
 _NOUN = r"(?:paper|study|article|work)|(?P<several>papers|studies|articles|works)"
 _RELATION = (
@@ -19,19 +20,20 @@ _RELATION = (
 )
 _DESCRIPTION = re.compile(
     rf"\bthe (?:(?P<ordinal>{ORDINAL})[ -]|(?:top )?(?P<count>\w+) )??"
-    rf"(?P<described>(?:{_SUPERLATIVE} (?:[\w-]+ ){{0,3}}?|(?=\w+ {_RELATION}))(?:{_NOUN})\b.*)",
+    rf"(?P<described>(?:{SUPERLATIVE} (?:[\w-]+ ){{0,3}}?|(?=\w+ {_RELATION}))(?:{_NOUN})\b.*)",
     re.IGNORECASE,
 )
 # After "what does", the description ends where the question's verb comes.
 _AUXILIARY = re.compile(r"\b(?:do|does|did|is|was|has) $", re.IGNORECASE)
 _VERB = re.compile(
     r" (?:cite|reference|lead to|influence|inspire|use|find|report|say|show|measure|conclude|"
-    r"build on|have|test|claim|been|published$|retracted$|about$|disruptive$|novel$)\b",
+    r"build on|have|test|claim|been|ever|"
+    r"(?:published|retracted|replicated|disputed|confirmed|about|disruptive|novel)$)\b",
     re.IGNORECASE,
 )
 _ONLY_FRAMING = re.compile(
     r"^\W*(?:(?:please|can|could|you|i|want|need|would|like|to|know|see|what|which|is|are|was|"
-    r"were|s|show|find|give|get|list|name|identify|rank|tell|me|us|about|all|of|and|now)\W+)*$",
+    r"were|s|show|find|give|get|list|name|identify|rank|tell|me|us|about|all|of|and|now|take)\W+)*$",
     re.IGNORECASE,
 )
 _PICKED_OF_SEVERAL = 3

@@ -1,12 +1,16 @@
 """A plan, and what is remembered of one for the next question."""
 
 import re
+from collections.abc import Callable
 
 from pydantic import BaseModel, Field
 
-from citeweave.core.questions import Intent, Question
+from citeweave.core.questions import Intent, Order, Question
 
 MOST_PICKED = 10
+
+Reader = Callable[[str], Question]
+"""Routes one plain question."""
 
 _STAND_IN = re.compile(r"10\.0000/pick\d+")
 
@@ -18,6 +22,8 @@ class Pick(BaseModel):
     """From 1, or -1 for the last. With several, the move is made once for each."""
     ids: list[str] = Field(default_factory=list)
     move: int | None = None
+    order: Order | None = None
+    """Stands in for `ranks` until the list is known: the paper that comes first in this order."""
     is_ordinal: bool = False
     """Whether the asker counted along the list, and so may go on counting."""
 
@@ -27,7 +33,7 @@ class Plan(BaseModel):
 
     moves: list[Question] = Field(default_factory=list)
     picks: dict[str, Pick] = Field(default_factory=dict)
-    """What each stand-in among the moves' papers stands for."""
+    """What each stand-in among the moves' papers, or as their author, stands for."""
     reason: str | None = None
     """Why there is nothing to do about a question with this `intent`."""
     intent: Intent = "search"

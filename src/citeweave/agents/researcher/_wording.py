@@ -80,7 +80,8 @@ def _facts(hit: Hit, rank: int, answer: Answer) -> list[str]:
     if (relation := _RELATIONS.get("citing" if is_unknown else answer.intent)) is not None:
         subjects = answer.subjects[:1] if answer.intent == "references" else answer.subjects
         facts[:0] = [f"{relation} “{paper.title or paper.id}”." for paper in subjects]
-    if answer.intent in ("novel", "disruptive") and answer.total:
+    is_ranking = question.among or not answer.subjects
+    if answer.intent in ("novel", "disruptive") and answer.total and is_ranking:
         extreme = "least" if question.order == "lowest" else "most"
         place = "is the" if rank == 1 else f"is number {rank} among the"
         scope = " ".join(

@@ -1,5 +1,6 @@
 """Making one call. A failure that another call could mend is kept as its result."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +18,7 @@ from citeweave.core.errors import (
 from citeweave.core.markdown import Displayable, escape
 from citeweave.core.papers import Paper
 from citeweave.core.questions import Question
+from citeweave.core.secrets import redact
 from citeweave.retrieval.write_up import write_answer
 from citeweave.tools import Registry, Supplies, Tool
 
@@ -38,7 +40,7 @@ def made(call: Call, done: Sequence[Call], tools: Registry, supplies: Supplies) 
     except (StoppedError, LibraryError):
         raise
     except CiteweaveError as error:
-        call.error, candidates = str(error), []
+        call.error, candidates = redact(str(error)), []
         if isinstance(error, PaperLookupError):
             call.error, candidates = error.reason, error.candidates
         if call.question or candidates:
@@ -59,7 +61,8 @@ def _keep(call: Call, tool: Tool[..., Any], result: object) -> None:
         result.understood = call.question or result.understood
         result.warnings = list(dict.fromkeys(call.warnings + result.warnings))
         return
-    call.data, text = tool.to_json(result), tool.to_text(result)
+    call.data = json.loads(redact(json.dumps(tool.to_json(result))))
+    text = redact(tool.to_text(result))
     call.shown = text if isinstance(result, Displayable) else _fenced(text)
 
 

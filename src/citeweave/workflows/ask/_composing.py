@@ -12,7 +12,7 @@ from citeweave.core.markdown import escape, message
 from citeweave.core.questions import Question
 from citeweave.retrieval.leads import title_of
 from citeweave.retrieval.write_up import listing, write_answer
-from citeweave.workflows.ask._moves import picked
+from citeweave.workflows.ask._moves import hits_of, picked
 
 _RELATIONS = {
     "citing": "Cites",
@@ -22,11 +22,11 @@ _RELATIONS = {
     "references": "Cited by",
 }
 _OF_EACH = {
-    "citing": "Papers that cite",
-    "supporting": "Support for",
-    "contrasting": "Disputes with",
-    "novel": "The novelty of",
-    "disruptive": "The disruption of",
+    "citing": "Papers that cite any of",
+    "supporting": "Support for any of",
+    "contrasting": "Disputes with any of",
+    "novel": "The novelty of each of",
+    "disruptive": "The disruption of each of",
 }
 
 
@@ -54,7 +54,9 @@ def look_ups(plan: Plan, calls: Sequence[Call]) -> list[Answer]:
             ids = {one for pick in picks for one in picked(pick, calls)}
             hits = [hit for hit in call.answer.papers if hit.id in ids or not picks]
             if hits or not picks:
-                cut.append(call.answer.model_copy(update={"papers": hits}))
+                # With a total, a paper's place in the list is taken for its rank.
+                total = call.answer.total if hits == call.answer.papers[: len(hits)] else None
+                cut.append(call.answer.model_copy(update={"papers": hits, "total": total}))
     return cut
 
 
@@ -62,6 +64,8 @@ def _in_brief(answer: Answer) -> str:
     if not answer.papers:
         return answer.answer
     heading, labels = title_of(answer.understood, answer), [escape(h.label) for h in answer.papers]
+    if answer.intent in ("novel", "disruptive") and answer.subjects and not answer.understood.among:
+        return f"The most {answer.intent} of those is **{labels[0]}**."
     if labels[1:]:
         return "\n".join([f"{heading}:\n", *(f"- {label}" for label in labels)])
     return f"Taken from the list “{heading}”: **{labels[0]}**."
@@ -133,11 +137,10 @@ def _merged(answers: Sequence[Answer]) -> Answer:
                     relation = "Cites, with unknown stance,"
                 merged.evidence.append(Evidence(kind="counts", text=f"{relation} {about}."))
             merged.evidence += hit.evidence
-    papers = list(hits.values())
-    if question.intent in ("novel", "disruptive"):
-        papers.sort(key=lambda hit: (hit.score is None, -(hit.score or 0)))
+    papers = [hits[one] for one in dict.fromkeys(hit.id for hit in hits_of(answers))]
+    stances = {answer.stance for answer in answers if answer.papers}
     subjects = [paper for answer in answers for paper in answer.subjects]
-    heading = f"## {_OF_EACH.get(question.intent, 'Results for')} each of {len(answers)} papers"
+    heading = _heading_of_each(question, len(answers), is_stance_known=None not in stances)
     parts = [heading, listing(papers), gaps and "Nothing was found for:\n\n" + "\n".join(gaps)]
     return Answer(
         intent=question.intent,
@@ -145,10 +148,18 @@ def _merged(answers: Sequence[Answer]) -> Answer:
         answer="\n\n".join(part for part in parts if part),
         papers=papers,
         subjects=subjects,
-        stance=answers[0].stance if all(one.stance for one in answers if one.papers) else None,
+        stance=stances.pop() if len(stances) == 1 else None,
         reason=None if papers else answers[0].reason,
         warnings=_distinct(warnings),
     )
+
+
+def _heading_of_each(question: Question, count: int, *, is_stance_known: bool) -> str:
+    is_a_stance = question.intent in ("supporting", "contrasting")
+    intent = "citing" if is_a_stance and not is_stance_known else question.intent
+    title = f"{_OF_EACH.get(intent, 'Results for each of')} {count} papers"
+    topic = question.topic and f"on “{question.topic}”"
+    return f"## {escape(', '.join(filter(None, [title, topic, *question.filters.in_words()])))}"
 
 
 def _distinct(*lists: list[str]) -> list[str]:

@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import product
 
+import numpy as np
+
 from citeweave.agents.planner import Pick, Plan
 from citeweave.agents.researcher import Call
-from citeweave.core.answers import Findings
+from citeweave.core.answers import Answer, Findings, Hit
 from citeweave.core.errors import PaperLookupError, PaperNotFoundError
 from citeweave.core.questions import Question
 from citeweave.core.text import counted
 from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.hits import in_order
 from citeweave.retrieval.intents import RETRIEVALS
+from citeweave.retrieval.request import Request
+from citeweave.retrieval.resolve import resolve
 from citeweave.retrieval.subjects import resolve_papers
 from citeweave.retrieval.write_up import write_answer
 from citeweave.tools.literature import call_for
@@ -28,18 +33,50 @@ def calls_for(
     """A call that cannot be made comes back already failed, with the reason as its answer."""
     question = fitted(corpus, plan.moves[move], "")  # A follow-up may add what its intent lacks.
     try:
+        if author := plan.picks.get(question.filters.author or ""):
+            _first_author(corpus, picked(author, done)[0])
         choices = [
             picked(plan.picks[name], done) if name in plan.picks else [name]
             for name in question.papers
         ]
     except PaperLookupError as error:
         return [_failed(question.model_copy(update={"papers": []}), move, error)]
-    namings = [list(names) for names in product(*choices)][:_MOST_CALLS]
+    namings = [list(names) for names in product(*choices)]
+    asked_of, most = len(namings), _MOST_CALLS
     if question.intent in _OF_ALL_AT_ONCE and namings[1:]:
         every = [name for names in choices for name in names]
-        namings = [every[: RETRIEVALS[question.intent].most_papers]]
-    each = (question.model_copy(update={"papers": names}) for names in namings)
-    return [_call(corpus, one, move, wording) for one in each]
+        asked_of, most = len(every), RETRIEVALS[question.intent].most_papers
+        namings = [every[:most]]
+    each = (question.model_copy(update={"papers": names}) for names in namings[:_MOST_CALLS])
+    calls = [_call(corpus, one, move, wording) for one in each]
+    if asked_of > most:
+        for call in calls:
+            call.warnings.append(f"Only the first {most} of the {asked_of} papers were taken.")
+    return calls
+
+
+def settled(corpus: Corpus, plan: Plan, move: int, done: Sequence[Call]) -> Plan:
+    """The plan, once the move's "the oldest one" and "the same author" have been looked up."""
+    plan = plan.model_copy(deep=True)
+    question = plan.moves[move]
+    author = plan.picks.get(question.filters.author or "")
+    for pick in filter(None, [*plan.picks_of(question), author]):
+        if pick.order and (keys := corpus.store.keys_for(ids := listed(pick, done))):
+            scores = in_order(corpus, Request(order=pick.order), np.empty(0))
+            best = max((one for one in ids if one in keys), key=lambda one: scores[keys[one]])
+            pick.ranks, pick.order = [ids.index(best) + 1], None
+    if author:
+        with suppress(PaperLookupError):  # Making the move then gives the reason.
+            name = _first_author(corpus, picked(author, done)[0])
+            question.filters = question.filters.model_copy(update={"author": name})
+    return plan
+
+
+def _first_author(corpus: Corpus, paper_id: str) -> str:
+    paper = resolve(corpus, paper_id).paper
+    if not paper.authors:
+        raise PaperNotFoundError(f"The library does not know who wrote {paper.label}.")
+    return paper.authors[0]
 
 
 def listed(pick: Pick, done: Sequence[Call]) -> list[str]:
@@ -47,7 +84,15 @@ def listed(pick: Pick, done: Sequence[Call]) -> list[str]:
     if pick.move is None:
         return pick.ids
     answers = [call.answer for call in done if call.move == pick.move and call.answer]
-    return list(dict.fromkeys(hit.id for answer in answers for hit in answer.papers))
+    return list(dict.fromkeys(hit.id for hit in hits_of(answers)))
+
+
+def hits_of(answers: Sequence[Answer]) -> list[Hit]:
+    """The papers found by one question asked of several. Those that it scored are ranked."""
+    hits = [hit for answer in answers for hit in answer.papers]
+    if answers[1:] and answers[0].intent in ("novel", "disruptive"):
+        hits.sort(key=lambda hit: (hit.score is None, -(hit.score or 0)))
+    return hits
 
 
 def picked(pick: Pick, done: Sequence[Call]) -> list[str]:

@@ -23,7 +23,8 @@ from citeweave.retrieval.resolve import title_spans
 from citeweave.tools import Supplies, default_registry
 from citeweave.workflows.ask import _composing as composing
 from citeweave.workflows.ask._calling import made
-from citeweave.workflows.ask._moves import calls_for, listed
+from citeweave.workflows.ask._moves import calls_for, settled
+from citeweave.workflows.ask._remembering import turn_of
 from citeweave.workflows.ask._state import AskState
 from citeweave.workflows.fitting import fitted
 from citeweave.workflows.running import Services, budget, emit
@@ -72,10 +73,14 @@ class Nodes:
         }
 
     def resolve(self, state: AskState) -> AskState:
-        plan, move = Plan(**state["plan"]), state["moves_begun"]
-        corpus = self._services.corpus()
+        corpus, move = self._services.corpus(), state["moves_begun"]
+        plan = settled(corpus, Plan(**state["plan"]), move, _calls(state))
         calls = calls_for(corpus, plan, move, _calls(state), clean(state["question"]))
-        return {"moves_begun": move + 1, "pending": _plain(calls)}
+        return {
+            "plan": plan.model_dump(mode="json"),
+            "moves_begun": move + 1,
+            "pending": _plain(calls),
+        }
 
     def call(self, state: AskState) -> AskState:
         call = Call(**state["pending"][0])
@@ -97,6 +102,7 @@ class Nodes:
             chosen = next_calls(model, left, self._tools, state["question"], earlier, calls)
         except ModelError as error:
             return {"enough": True, "model_failure": str(error), "spent": left.spent}
+        chosen = chosen[: _MOST_CALLS - sum(call.move is None for call in calls)]
         return {"enough": not chosen, "pending": _plain(chosen), "spent": left.spent}
 
     def write(self, state: AskState) -> AskState:
@@ -109,7 +115,7 @@ class Nodes:
         answer.warnings = [*dict.fromkeys(warnings), *notes]
         if answer.understood != planned.understood:
             plan = Plan(moves=[answer.understood])
-        turn = _turn(state["question"], plan, answer, calls)
+        turn = turn_of(state["question"], plan, answer, calls)
         return {
             "answer": answer.model_dump(mode="json"),
             "turn": turn.model_dump(mode="json") if turn else None,
@@ -123,9 +129,8 @@ class Nodes:
         latest_first = [*(call.answer for call in reversed(own)), planned]
         found = [one for one in latest_first if one and one.papers]
         if model and found and not failure:
-            found += composing.look_ups(plan, calls)
             try:
-                summary = self._summary(model, state, found)
+                summary = self._summary(model, state, found, composing.look_ups(plan, calls))
             except ModelError as error:
                 failure = str(error)
             else:
@@ -138,14 +143,22 @@ class Nodes:
             answer.warnings.insert(0, f"This answer was written without the model. {failure}")
         return answer
 
-    def _summary(self, model: ChatModel, state: AskState, found: Sequence[Answer]) -> Summary:
+    def _summary(
+        self,
+        model: ChatModel,
+        state: AskState,
+        found: Sequence[Answer],
+        looked_up: Sequence[Answer],
+    ) -> Summary:
         def show(draft: Summary) -> None:
             emit(Event(kind="draft", text=composing.with_summary(draft, found).answer))
 
         emit(Event(kind="stage", text="Writing and checking the answer"))
         earlier = [turn.question for turn in _history(state)]
         left, checker = budget(model, state["spent"]), self._services.checker()
-        return summary_of(model, left, checker, state["question"], earlier, found, show)
+        return summary_of(
+            model, left, checker, state["question"], earlier, [*found, *looked_up], show
+        )
 
     def _papers(self, turn: Turn) -> list[Paper]:
         """Those that the turn listed, as far as they are still in the library."""
@@ -177,17 +190,3 @@ def _reason_to_stop(model: ChatModel, spent: dict[str, int], calls: Sequence[Cal
     if len(own) >= _MOST_CALLS or spent.get("steps", 0) + _STEPS_TO_WRITE >= model.settings.steps:
         return "The run reached its limit of steps, so the answer uses what was found by then."
     return None
-
-
-def _turn(question: str, plan: Plan, answer: Answer, calls: Sequence[Call]) -> Turn | None:
-    if not plan.moves:
-        return None
-    counted_along = [pick for pick in plan.picks_of(plan.moves[-1]) if pick.is_ordinal]
-    return Turn(
-        question=question,
-        plan=plan,
-        papers=[hit.id for hit in answer.papers or answer.candidates],
-        offers_a_choice=bool(answer.candidates),
-        subjects=[paper.id for paper in answer.subjects],
-        picked_from=listed(counted_along[-1], calls) if counted_along else [],
-    )

@@ -1,6 +1,7 @@
 """Taking one run's graph to its end, with a checkpoint after every step."""
 
 import secrets
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -78,16 +79,19 @@ class Job:
         with self.claim:
             if self.unsaved:
                 answer = answer_from(self._invoke(None, hear, stop)["answer"])
-                answer.warnings.insert(0, f"This run was not saved. {self.unsaved}")
             else:
                 answer = self.ledger.get(self.run_id).result or self._recorded(hear, stop)
+        if self.unsaved:
+            answer.run_id = None
+            answer.warnings.insert(0, f"This run was not saved. {self.unsaved}")
         hear(Event(kind="answer", answer=answer))
         return answer
 
     def _recorded(self, hear: Callable[[Event], None], stop: threading.Event) -> Answer:
         def note(event: Event) -> None:
             if event.kind == "result" and event.step:
-                self.ledger.add_step(self.run_id, event.step)
+                with suppress(RunsUnavailableError):
+                    self.ledger.add_step(self.run_id, event.step)
             hear(event)
 
         with _checkpoints(self.ledger) as saver, self._failure_noted():
@@ -96,8 +100,13 @@ class Job:
                 self.ledger.update(self.run_id, state_version=STATE_VERSION, steps="[]")
             state = self._invoke(saver, note, stop)
             answer = answer_from(state["answer"] | {"run_id": self.run_id})
-            self.ledger.finish(self.run_id, answer, state.get("turn"))
-            saver.delete_thread(self.run_id)
+            try:
+                self.ledger.finish(self.run_id, answer, state.get("turn"))
+            except RunsUnavailableError as error:
+                self.unsaved = str(error)
+            else:
+                with suppress(sqlite3.Error):  # Checkpoints that stay only take up room.
+                    saver.delete_thread(self.run_id)
         return answer
 
     def _invoke(
@@ -125,7 +134,8 @@ class Job:
         try:
             yield
         except StoppedError:
-            self.ledger.update(self.run_id, error=None)
+            with suppress(RunsUnavailableError):
+                self.ledger.update(self.run_id, error=None)
             raise StoppedError(f"Run {self.run_id} was stopped. It can be resumed.") from None
         except Exception as error:
             cause = str(error) if isinstance(error, CiteweaveError) else repr(error)
@@ -142,10 +152,7 @@ def remove_run(ledger: Ledger, run_id: str) -> None:
 
 @contextmanager
 def _checkpoints(ledger: Ledger) -> Iterator["SqliteSaver"]:
-    from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
-    from langgraph.checkpoint.sqlite import SqliteSaver
+    from citeweave.workflows.runs._saver import Saver
 
-    # With no modules allowed, loading a checkpoint calls nothing that the file names.
-    plain = JsonPlusSerializer(allowed_json_modules=None, allowed_msgpack_modules=None)
     with connected(ledger.file) as connection:
-        yield SqliteSaver(connection, serde=plain)
+        yield Saver(connection)
