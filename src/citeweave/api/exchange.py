@@ -9,10 +9,12 @@ import numpy as np
 from citeweave import export
 from citeweave.api.arguments import StrPath, check_choice, listed_paths
 from citeweave.api.base import LibraryBase
+from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
 from citeweave.core.papers import Paper
 from citeweave.core.questions import checked_text, checked_top
 from citeweave.core.reports import Exported, ImportReport, Refresh
+from citeweave.core.reviews import Review
 from citeweave.export import ExportFormat
 from citeweave.export.entries import Selection
 from citeweave.graph_store.sqlite_file import FILE_NAME
@@ -110,11 +112,29 @@ class Exchange(LibraryBase):
         export.write(Selection(self._store, corpus.graph, keys, self._progress), path, chosen)
         return Exported(file=str(path), format=chosen, written=len(keys), warnings=warnings)
 
+    def save(self, answer: Answer, file: StrPath) -> list[Path]:
+        """Write an answer or a review in the format that the ending names; LaTeX adds a .bib file.
+
+        Returns the files written. A file that was imported is never replaced.
+        """
+        from citeweave.export import results, review
+
+        (path,) = listed_paths([file])
+        if not isinstance(answer, Answer):
+            raise InputError(f"Only an answer can be saved, not {type(answer).__name__}.")
+        if path.is_file() and path.resolve() in self._imported():
+            raise InputError(f"{path} is among the files you imported. Choose another.")
+        return (
+            review.save(answer, path) if isinstance(answer, Review) else results.save(answer, path)
+        )
+
+    def _imported(self) -> set[Path]:
+        return {Path(given) for each in imports(self._store) for given in each.inputs}
+
     def _refuse_to_overwrite(self, file: Path, force: bool) -> None:
         if file.name.startswith(FILE_NAME):
             raise InputError(f"{file.name} is the name of a library's own file. Choose another.")
-        inputs = {Path(given) for each in imports(self._store) for given in each.inputs}
-        if file.is_file() and not force and not inputs.isdisjoint([file, *file.parents]):
+        if file.is_file() and not force and not self._imported().isdisjoint([file, *file.parents]):
             raise InputError(
                 f"{file} is among the files you imported. Choose another, or use --force."
             )

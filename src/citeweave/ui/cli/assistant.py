@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from citeweave.core.errors import InputError
-from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS, Review
+from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS
 from citeweave.ui.cli.questions import PANEL, Author, Top, Venue, YearFrom, YearTo
 from citeweave.ui.cli.session import Json, Location, Model, Session, session
 
@@ -173,15 +173,7 @@ def _check_output(output: Path | None) -> None:
 
 
 def _deliver(run: Session, answer: "Answer", output: Path | None) -> None:
-    if not output or not answer.papers:
-        run.show(answer)
-        return
-    from citeweave.export import results
-    from citeweave.export.review import save
-
-    if isinstance(answer, Review):
-        files = save(answer, output)
+    if output and answer.papers:
+        run.show_saved(answer, run.library.save(answer, output))
     else:
-        results.save(answer, output)
-        files = [output]
-    run.show_saved(answer, files)
+        run.show(answer)
