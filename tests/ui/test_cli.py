@@ -123,6 +123,7 @@ def test_correcting_exporting_and_removing(tmp_path, monkeypatch):
 
     run_json("correct-stance", "c", "10.5555/a", "contrasting")
     assert "You marked" in run("citing", "10.5555/a", "--stance", "contrasting").stdout
+    assert "You marked" in run("citing", "10.5555/a").stdout
     run_json("correct-stance", "c", "10.5555/a", "reset")
     assert run_json("citing", "10.5555/a", "--stance", "contrasting")["stance"] is None
 

@@ -14,7 +14,7 @@ from citeweave.graph_store.protocol import CitingParagraph
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms.co_mention import shared_citers, shared_paragraphs
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import best_keys, hits, in_order, limits, quotation, sentences
+from citeweave.retrieval.hits import best_keys, hits, in_order, limits, marked, quotation, sentences
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.stances import Context
 from citeweave.retrieval.topics import scope_of
@@ -49,7 +49,12 @@ def citing(corpus: Corpus, request: Request) -> Findings:
         listed = counted(graph.reference_counts[key], noun)
         text = f"Lists {'them' if targets[1:] else 'it'} among {listed}."
         ids = [paper.id, *(subject.id for subject in subjects)]
-        return {"evidence": [Evidence(kind="hop", text=text, papers=ids)]}
+        marks = [
+            marked(paper, subject, stance)
+            for target, subject in zip(targets, subjects, strict=True)
+            if (stance := corpus.stances.corrected.get((key, target)))
+        ]
+        return {"evidence": [Evidence(kind="hop", text=text, papers=ids), *marks]}
 
     papers = hits(corpus, keys, scores[keys], findings)
     conditions = [f"also cites {subject.label}" for subject in subjects[1:]]

@@ -7,6 +7,7 @@ import numpy as np
 
 from citeweave.core.answers import Evidence, Hit
 from citeweave.core.papers import Paper
+from citeweave.core.questions import Stance
 from citeweave.graph_store.protocol import CitingParagraph, Keys, Mask
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.matching import Scores, ranking
@@ -79,6 +80,12 @@ def quotation(corpus: Corpus, context: Context, judgment: Judgment | None = None
         corrected=(citing, mention.reference) in corpus.stances.corrected,
         **(judgment._asdict() if judgment else {}),
     )
+
+
+def marked(citing: Paper, cited: Paper, stance: Stance) -> Evidence:
+    """The user's own word on a citation that has no sentence to quote."""
+    text, ids = f"You marked this citation as {stance}.", [citing.id, cited.id]
+    return Evidence(kind="hop", text=text, papers=ids, stance=stance, corrected=True)
 
 
 def limits(request: Request) -> str:

@@ -13,7 +13,7 @@ from citeweave.core.text import counted
 from citeweave.retrieval import caveats
 from citeweave.retrieval.citers import citing
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import SENTENCES_SHOWN, best_keys, hits, in_order, quotation
+from citeweave.retrieval.hits import SENTENCES_SHOWN, best_keys, hits, in_order, marked, quotation
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.stance import Judgment
 from citeweave.retrieval.stances import Context, contexts_of
@@ -62,9 +62,7 @@ def with_stance(corpus: Corpus, request: Request, stance: Stance) -> Findings:
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
         quotes = [quotation(corpus, *pair) for pair in holding.get(key, [])[:SENTENCES_SHOWN]]
-        text, ids = f"You marked this citation as {stance}.", [paper.id, subject.id]
-        marked = Evidence(kind="hop", text=text, papers=ids, stance=stance, corrected=True)
-        return {"evidence": quotes or [marked]}
+        return {"evidence": quotes or [marked(paper, subject, stance)]}
 
     papers = hits(corpus, keys, scores[keys], findings)
     warnings = scope.warnings + caveats.few_held([(subject, len(citers))])
