@@ -75,7 +75,6 @@ def test_citations_count_along_the_papers_when_two_lists_are_cited(opened):
     [
         (call("citing", paper="Sandcastles of Mars"), "No paper in the library is called"),
         (call("citing", paper=GAUGE, stance="angry"), "stance"),
-        (call("citing", paper=RIVER), "made already"),
     ],
 )
 def test_a_tools_error_goes_back_to_the_model(opened, chat_server, mistake, hint):
@@ -88,8 +87,28 @@ def test_a_tools_error_goes_back_to_the_model(opened, chat_server, mistake, hint
     )
 
 
-def test_a_model_that_repeats_itself_is_cut_off(opened):
-    answer = opened(call("citing", paper=RIVER)).ask(QUESTION)
+def test_repeating_a_finished_call_ends_the_choosing(opened):
+    answer = opened(call("citing", paper=RIVER), f"{GAUGE_SAYS} [{GAUGE}].").ask(QUESTION)
+    assert (len(answer.steps), answer.model) == (1, "scripted")
+
+
+@pytest.mark.parametrize("question", ["Who cites Lunar forcing?", "papers on harbour gauges"])
+def test_a_weak_models_stray_call_does_not_replace_the_answer(opened, question):
+    answer = opened(call("search", text="moon"), "DONE", "purple monkey dishwasher").ask(question)
+    assert (answer.steps[-1].arguments, answer.answer) == (
+        {"text": "moon"},
+        opened().ask(question).answer,
+    )
+
+
+def test_finding_nothing_is_still_said_when_the_model_answers_something_else(opened):
+    library = opened(call("search", text="gauges"), "DONE", f"{GAUGE_SAYS} [{GAUGE}].")
+    question = "Who cites Lunar forcing?"
+    assert opened().ask(question).reason in library.ask(question).warnings[0]
+
+
+def test_a_model_that_keeps_failing_is_cut_off(opened):
+    answer = opened(call("citing", paper="Sandcastles of Mars")).ask(QUESTION)
     assert ([step.failed for step in answer.steps], names(answer)) == (
         [False] + [True] * 3,
         ["gauge"],

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from citeweave.agents.researcher import FIND_TOOLS, Call, found_tools
@@ -10,7 +9,6 @@ from citeweave.core.answers import Answer, Findings, Hit
 from citeweave.core.details import PaperDetails
 from citeweave.core.errors import (
     CiteweaveError,
-    InputError,
     LibraryError,
     PaperLookupError,
     StoppedError,
@@ -25,13 +23,11 @@ from citeweave.tools import Registry, Supplies, Tool
 _CHARACTERS_SHOWN = 20_000
 
 
-def made(call: Call, done: Sequence[Call], tools: Registry, supplies: Supplies) -> Call:
+def made(call: Call, tools: Registry, supplies: Supplies) -> Call:
     if call.error:
         return call
     call = call.model_copy()
     try:
-        if call.move is None and any(_is_same(call, other) for other in done):
-            raise InputError("That call was made already. Use its result, or reply DONE.")
         if call.tool == FIND_TOOLS:
             call.data = found_tools(tools, call.arguments)
         else:
@@ -47,10 +43,6 @@ def made(call: Call, done: Sequence[Call], tools: Registry, supplies: Supplies) 
             findings = Findings(reason=call.error, candidates=candidates)
             call.answer = write_answer(call.question or Question(intent="search"), findings)
     return call
-
-
-def _is_same(call: Call, other: Call) -> bool:
-    return (call.tool, call.arguments) == (other.tool, other.arguments)
 
 
 def _keep(call: Call, tool: Tool[..., Any], result: object) -> None:

@@ -72,13 +72,11 @@ def _in_brief(answer: Answer) -> str:
 
 
 def without_summary(planned: Answer, own: Sequence[Call]) -> Answer:
-    """What the model's own calls found replaces only a plan that failed or fell back on search."""
-    found = [call.answer for call in own if call.answer and call.answer.papers]
-    if planned.papers and planned.intent != "search":
-        return with_other_results(planned, own)
-    if not found and any(call.shown for call in own):
+    """Papers that the model looked up count only once its sentences show that they bear on the
+    question. Any other tool's result replaces a plan that merely fell back on search."""
+    if planned.intent == "search" and any(call.shown for call in own):
         planned = Answer(intent=planned.intent, understood=planned.understood, answer="")
-    return with_other_results(found[-1] if found else planned, own)
+    return with_other_results(planned, own)
 
 
 def says_something(summary: Summary) -> bool:

@@ -85,7 +85,7 @@ class Nodes:
     def call(self, state: AskState) -> AskState:
         call = Call(**state["pending"][0])
         emit(Event(kind="call", step=Step(tool=call.tool, arguments=call.arguments)))
-        call = made(call, _calls(state), self._tools, self._supplies)
+        call = made(call, self._tools, self._supplies)
         emit(Event(kind="result", step=call.step()))
         return {"pending": state["pending"][1:], "calls": [*state["calls"], *_plain([call])]}
 
@@ -102,6 +102,9 @@ class Nodes:
             chosen = next_calls(model, left, self._tools, state["question"], earlier, calls)
         except ModelError as error:
             return {"enough": True, "model_failure": str(error), "spent": left.spent}
+        # Weak models repeat a call when they have nothing more to ask.
+        answered = [(call.tool, call.arguments) for call in calls if not call.error]
+        chosen = [call for call in chosen if (call.tool, call.arguments) not in answered]
         chosen = chosen[: _MOST_CALLS - sum(call.move is None for call in calls)]
         return {"enough": not chosen, "pending": _plain(chosen), "spent": left.spent}
 
@@ -136,6 +139,8 @@ class Nodes:
             else:
                 if composing.says_something(summary):
                     answer = composing.with_summary(summary, found)
+                    if plan.moves and planned.reason:
+                        answer.warnings.insert(0, f"The first try found nothing. {planned.reason}")
                     return composing.with_other_results(answer, own, model=model.name)
                 failure = "The model found no answer in the papers listed."
         answer = composing.without_summary(planned, own)
