@@ -60,6 +60,13 @@ def weigh(site):
     source = '''
         from pathlib import Path
 
+        from pydantic import DirectoryPath
+
+        @tool(group="lab")
+        def unpack(folder: DirectoryPath) -> list[str]:
+            """Read a folder."""
+            return sorted(file.read_text() for file in folder.iterdir())
+
         @tool(group="lab")
         def weigh(file: Path) -> dict[str, str]:
             """Read a file."""

@@ -79,6 +79,25 @@ def test_a_taken_port_is_named_or_passed_over(monkeypatch):
             assert free.getsockname()[1] != port
 
 
+def test_a_gradio_whose_queue_has_changed_is_refused(monkeypatch):
+    from gradio.data_classes import PredictBody
+    from gradio.queueing import Queue
+
+    def lacking_an_attribute(self, *arguments, original=Queue.__init__, **options):
+        original(self, *arguments, **options)
+        del self.sleep_when_free
+
+    monkeypatch.setattr(Queue, "__init__", lacking_an_attribute)
+    monkeypatch.delitem(PredictBody.model_fields, "session_hash")
+    monkeypatch.setattr(_server, "seal_environment", lambda: None)
+    monkeypatch.setattr(_server, "_run", lambda *_: pytest.fail("it started"))
+    result = ui("--library", "sample", "--port", "0", "--no-browser", "--json")
+    assert result.exit_code == 1
+    error = json.loads(result.stdout)["error"]
+    assert "lacks Queue.sleep_when_free, PredictBody.session_hash." in error
+    assert "pip install" in error
+
+
 def test_it_prints_the_address_and_opens_the_browser(monkeypatch):
     opened = queue.SimpleQueue()
     monkeypatch.setattr(webbrowser, "open", opened.put)
@@ -100,6 +119,7 @@ def test_it_ignores_gradios_variables_and_stops_cleanly(
     with subprocess.Popen(
         [sys.executable, "-m", "citeweave", "ui", *options],
         env=environment,
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

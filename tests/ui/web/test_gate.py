@@ -138,7 +138,8 @@ def test_uploads_are_limited(address, person, monkeypatch):
 def test_everything_needs_the_login(serve, users, person):
     address = serve(users=users)
     with httpx.Client(base_url=address, trust_env=False) as stranger:
-        assert stranger.get("/").headers["location"] == "/sign-in"
+        assert 'type="password"' in stranger.get("/").raise_for_status().text
+        assert stranger.head("/").status_code == 200
         assert stranger.get("/config").status_code == 401
         assert stranger.post("/upload", content="x").status_code == 401
         for name in ("bo", "nobody"):
@@ -171,7 +172,13 @@ def test_users_share_the_served_library_and_keep_their_own(
     elsewhere = person(address, "shared", login("ada"))
     assert "Find the common paper" in elsewhere.act("reopen")
     assert "Find the common paper" not in bo.act("reopen")
+    for key, file in [("shared", "Library at"), ("own", "mine.jsonl")]:
+        ada.library = key
+        shown = ada.act("run", tool="library_info", filled="{}")
+        assert file in shown
+        assert tmp_path.name not in shown + ada.get(Parsed(shown).values("href")[0]).text
     ada.library = bo.library = "own"
+    assert tmp_path.name not in bo.act("run", tool="library_info", filled="{}")
     assert "Paper private" in ada.act("paper", paper="id:private")
     assert "Paper private" not in bo.act("paper", paper="id:private")
     bo.library = str(tmp_path / "library")

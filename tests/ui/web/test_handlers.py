@@ -131,3 +131,18 @@ def test_a_tool_takes_an_upload_and_never_a_path(weigh, serve, person, tmp_path)
     assert "<b>12 g</b>" in page.text
     assert someone.get(page.values("href")[0]).json()["text"] == "<b>12 g</b>"
     assert "no longer here" in run(ticket).text
+
+
+def test_a_tools_folder_is_made_of_uploads(weigh, serve, person, tmp_path):
+    someone = person(serve())
+    tickets = "\n".join(someone.upload("mass.txt", text) for text in ("12 g", "7 g"))
+    page = Parsed(someone.act("run", tool="unpack", filled=json.dumps({"folder": tickets})))
+    assert someone.get(page.values("href")[0]).json() == ["12 g", "7 g"]
+    for folder in (tickets, str(tmp_path)):
+        shown = someone.act("run", tool="unpack", filled=json.dumps({"folder": folder}))
+        assert "no longer here" in shown
+
+
+def test_near_matches_in_the_library_are_called_so(serve, person):
+    filters = ["most_cited", "coral zebra", "", "", "", ""]
+    assert "these are the nearest" in person(serve()).act("browse", *filters, offset=0)

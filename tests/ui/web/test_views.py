@@ -1,12 +1,14 @@
 """Citations, escaping and forms."""
 
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Literal
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, DirectoryPath
 
 from citeweave.core.answers import Answer, Evidence, Hit, Step
+from citeweave.core.browsing import Page
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import escape
 from citeweave.core.prose import Sentence
@@ -81,6 +83,17 @@ def test_the_evidence_shows_a_models_claim_with_its_flag_and_support():
     page = Parsed(render("paper", paper=PAPERS[0], number=1, claims=[claim], click="1"))
     assert "They grow." in page.text
     assert "Ferns fly [1] ⚠ Not verified: no source" in page.text
+    assert ("strong", {"class": "flag"}) in page.tags
+
+
+def test_a_citation_keeps_its_punctuation():
+    assert Parsed(to_html("So [1], [9]; [2].", PAPERS, "run")[0]).text == "So 1, [9]; 2.\n"
+
+
+def test_many_warnings_are_folded_and_none_is_lost():
+    page = Page(papers=PAPERS, total=2, warnings=[f"Mind step {n}." for n in range(5)])
+    shown, folded = render("papers", page=page, size=25, is_empty=False).split("<details")
+    assert (shown.count("Mind step"), folded.count("Mind step")) == (2, 3)
 
 
 def test_a_result_takes_the_place_of_its_call_and_a_draft_of_the_last():
@@ -117,6 +130,7 @@ def everything(
     file: Path | None = None,
     files: list[Path] | None = None,
     either: Path | str = "",
+    folder: DirectoryPath | None = None,
     job: Job | None = None,
 ) -> str:
     """Take one of each."""
@@ -124,7 +138,8 @@ def everything(
 
 
 def read(**filled):
-    return arguments_of(fields_of(everything.parameters), filled, lambda name: Path("up", name))
+    uploads = SimpleNamespace(file=Path)
+    return arguments_of(fields_of(everything.parameters), filled, uploads, "up")
 
 
 def test_a_form_has_a_fitting_control_for_each_parameter():
@@ -136,7 +151,7 @@ def test_a_form_has_a_fitting_control_for_each_parameter():
         **dict.fromkeys(["words", "names", "sizes", "table"], "textarea"),
         **dict.fromkeys(["maybe", "share"], "number"),
         **dict.fromkeys(["exact", "level"], "select"),
-        **dict.fromkeys(["file", "files", "either"], "file"),
+        **dict.fromkeys(["file", "files", "either", "folder"], "file"),
         "job": "input",
     }
 
@@ -158,6 +173,7 @@ def test_a_filled_form_gives_the_tools_arguments():
 
 def test_an_empty_field_is_left_out_or_null():
     assert read(words="a", maybe="", share=" ") == {"words": "a", "maybe": None}
+    assert read()["words"] == ""
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,17 @@
 """A form from a tool's JSON schema, and the tool's arguments from what was filled in."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from citeweave.core.errors import InputError
+from citeweave.ui.web._uploads import Uploads
 
 Schema = Mapping[str, Any]
-Kind = Literal["text", "integer", "number", "choice", "lines", "json", "file", "files", "closed"]
+Kind = Literal[
+    "text", "integer", "number", "choice", "lines", "json", "file", "files", "folder", "closed"
+]
 """A `closed` field could name a file on the server, in a way that no upload can stand in for."""
 
 _PATH_FORMATS = ("path", "file-path", "directory-path")
@@ -21,9 +23,17 @@ class Field:
     name: str
     kind: Kind
     schema: Schema
-    is_required: bool
-    is_null_if_empty: bool
-    """It has no default, but takes null."""
+    has_default: bool
+    takes_null: bool
+
+    @property
+    def is_required(self) -> bool:
+        return not (self.has_default or self.takes_null)
+
+    @property
+    def may_be_empty(self) -> bool:
+        """Whether empty text will do is for the tool to say."""
+        return not self.is_required or self.kind == "text"
 
     @property
     def label(self) -> str:
@@ -41,20 +51,24 @@ def fields_of(schema: Schema) -> list[Field]:
     fields = []
     for name, described in schema.get("properties", {}).items():
         part = _without_null(described)
-        is_null = name in required and {"type": "null"} in described.get("anyOf", [])
-        fields.append(Field(name, _kind(part), part, name in required and not is_null, is_null))
+        takes_null = {"type": "null"} in described.get("anyOf", [])
+        fields.append(Field(name, _kind(part), part, name not in required, takes_null))
     return fields
 
 
 def arguments_of(
-    fields: list[Field], filled: Mapping[str, str], upload: Callable[[str], Path]
+    fields: list[Field], filled: Mapping[str, str], uploads: Uploads, owner: str
 ) -> dict[str, Any]:
-    """An empty field is left out, so its default applies. `upload` finds a ticket's file."""
-    arguments: dict[str, Any] = {field.name: None for field in fields if field.is_null_if_empty}
+    """An empty field is left out, so its default applies. A file is given by its ticket."""
+    arguments: dict[str, Any] = {
+        field.name: None if field.takes_null else ""
+        for field in fields
+        if field.may_be_empty and not field.has_default
+    }
     for field in fields:
         if text := filled.get(field.name, "").strip():
             try:
-                arguments[field.name] = _read(field, text, upload)
+                arguments[field.name] = _read(field, text, uploads, owner)
             except (ValueError, IndexError, RecursionError):
                 wanted = {"json": "JSON", "integer": "a whole number", "number": "a number"}
                 raise InputError(
@@ -64,7 +78,7 @@ def arguments_of(
     return arguments
 
 
-def _read(field: Field, text: str, upload: Callable[[str], Path]) -> Any:
+def _read(field: Field, text: str, uploads: Uploads, owner: str) -> Any:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     match field.kind:
         case "text":
@@ -81,9 +95,11 @@ def _read(field: Field, text: str, upload: Callable[[str], Path]) -> Any:
         case "json":
             return json.loads(text)
         case "file":
-            return str(upload(text))
+            return str(uploads.file(owner, text))
         case "files":
-            return [str(upload(ticket)) for ticket in lines]
+            return [str(uploads.file(owner, ticket)) for ticket in lines]
+        case "folder":
+            return str(uploads.folder(owner, lines))
     raise InputError(f"{field.label} names files on the server. Use `citeweave tool run`.")
 
 
@@ -100,6 +116,8 @@ def _kind(schema: Schema) -> Kind:
     items = items if isinstance(items, Mapping) else {}
     if _takes_a_file(schema) or _takes_a_file(items):
         return "files" if items else "file"
+    if schema.get("format") == "directory-path":
+        return "folder"
     if _mentions_a_path(schema):
         return "closed"
     if "enum" in schema or "const" in schema or kind == "boolean":

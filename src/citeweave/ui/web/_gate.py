@@ -5,33 +5,28 @@ that the page needs are let through. Its file routes are not among them: files c
 own, which know their owners.
 """
 
-import json
 import re
 from collections.abc import Collection
-from typing import Any
-from urllib.parse import urlencode
 
-from fastapi import HTTPException, Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi import HTTPException, Request
+from fastapi.responses import PlainTextResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from citeweave.core.errors import InputError
 from citeweave.ui.web import _identity as identity
 from citeweave.ui.web._identity import Logins, Visitor
+from citeweave.ui.web._sessions import JOIN, LISTEN, SESSION_FIELD, own_message, own_query
 
-_JOIN = "/gradio_api/queue/join"
-_LISTEN = "/gradio_api/queue/data"
 _OPEN = re.compile(
     r"GET /(favicon\.ico|manifest\.json|gradio_api/app_id|(assets|static)/[\w./@-]+)"
     r"|(GET|POST) /sign-in"
 )
 _FOR_VISITORS = re.compile(
-    rf"GET (/|/config|/theme\.css|/download/[^/]+/[^/]+/[^/]+|{_LISTEN})"
-    rf"|POST (/sign-out|/upload|{_JOIN})"
+    rf"GET (/|/config|/theme\.css|/download/[^/]+/[^/]+/[^/]+|{LISTEN})"
+    rf"|POST (/sign-out|/upload|{JOIN})"
 )
 _MESSAGE_BYTES = 2**20
-_MESSAGE_FIELDS = ("data", "event_data", "fn_index", "trigger_id")
 # Gradio builds the page's own address from these.
 _UNTRUSTED_HEADERS = (b"x-forwarded-host", b"x-gradio-server")
 _HEADERS = {
@@ -77,7 +72,7 @@ class Gate:
             self._check_source(request)
             receive = await self._admit(request, added)
         except HTTPException as refusal:
-            app = _refused(refusal, scope["path"])
+            app = PlainTextResponse(refusal.detail, refusal.status_code)
         except InputError:
             app = PlainTextResponse("The users file cannot be read. Have it restored.", 503)
 
@@ -108,15 +103,16 @@ class Gate:
             return request.receive
         if not _FOR_VISITORS.fullmatch(route):
             raise HTTPException(404, "There is no such page.")
-        scope["visitor"] = visitor = self._identify(request, headers)
         headers["Cache-Control"] = "no-store"
-        if path == _JOIN:
-            return _replaying(
-                _own_message(await read_body(request, _MESSAGE_BYTES), visitor), request
-            )
-        if path == _LISTEN:
-            session = _own_session(request.query_params.get("session_hash"), visitor)
-            scope["query_string"] = urlencode({"session_hash": session}).encode()
+        if path == "/" and self._logins and not self._logins.visitor(request.cookies):
+            scope["path"] = "/sign-in"  # Not a redirect, which a health check takes for a failure.
+            return request.receive
+        scope["visitor"] = visitor = self._identify(request, headers)
+        if path == JOIN:
+            body = await read_body(request, _MESSAGE_BYTES)
+            return _replaying(own_message(body, visitor), request)
+        if path == LISTEN:
+            scope["query_string"] = own_query(request.query_params.get(SESSION_FIELD), visitor)
         elif path != "/upload":
             scope["query_string"] = b""  # Gradio's deep links would load another page's state.
         return request.receive
@@ -137,34 +133,6 @@ class Gate:
         if token is None:
             raise HTTPException(401, "Citeweave needs its cookie. Allow it, and reload the page.")
         return identity.browser_visitor(token)
-
-
-def _refused(refusal: HTTPException, path: str) -> Response:
-    if refusal.status_code == 401 and path == "/":
-        return RedirectResponse("/sign-in", 303)
-    return PlainTextResponse(refusal.detail, refusal.status_code)
-
-
-def _own_session(session_hash: object, visitor: Visitor) -> str:
-    """The same hash from two visitors names two sessions, so stealing one gains nothing."""
-    return identity.digest(f"{visitor.owner} {session_hash}")
-
-
-def _own_message(body: bytes, visitor: Visitor) -> bytes:
-    try:
-        message = json.loads(body, object_hook=_refuse_files)
-        kept = {name: message[name] for name in _MESSAGE_FIELDS if name in message}
-        kept["session_hash"] = _own_session(message["session_hash"], visitor)
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise HTTPException(400, "The page sent something unexpected. Reload it.") from None
-    return json.dumps(kept).encode()
-
-
-def _refuse_files(fields: dict[str, Any]) -> dict[str, Any]:
-    """Gradio copies or downloads whatever is shaped like its record of a file."""
-    if "path" in fields:
-        raise ValueError("a file")
-    return fields
 
 
 def _replaying(body: bytes, request: Request) -> Receive:

@@ -2,19 +2,38 @@
 
 import threading
 from collections import OrderedDict
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from citeweave.api import Library
 from citeweave.core import settings
 from citeweave.core.errors import InputError
+from citeweave.core.reports import LibraryInfo
 from citeweave.ui.web._identity import Visitor
 from citeweave.ui.web._jobs import report_progress
+from citeweave.ui.web._problems import NO_PAPERS
 
 SAMPLE = "sample"
 SHARED = "shared"
 OWN = "own"
 _TITLES = {SAMPLE: "Sample", SHARED: "Shared library", OWN: "Your library"}
 _KEPT_OPEN = 12
+
+
+class _HostedLibrary(Library):
+    """For those who sign in. Where the server keeps things is not their business."""
+
+    def info(self) -> LibraryInfo:
+        info = super().info()
+        info.location = "this server"
+        for each in info.imports:
+            each.inputs = [
+                Path(one).name if Path(one).is_absolute() else one for one in each.inputs
+            ]
+        return info
+
+    def _empty(self) -> str:
+        return NO_PAPERS
 
 
 class Libraries:
@@ -27,6 +46,7 @@ class Libraries:
         else:
             keys = [SHARED, OWN, SAMPLE] if has_logins else [OWN, SAMPLE]
         self.titles = {key: _TITLES[key] for key in keys}
+        self._kind = _HostedLibrary if has_logins else Library
         self.first = keys[0]
         self._opening, self._counting = threading.Lock(), threading.Lock()
         # One that is still in use outlives its place among the recent.
@@ -54,7 +74,7 @@ class Libraries:
     def _at(self, location: str) -> Library:
         if (library := self._open.get(location)) is None:
             with self._opening:  # It may be slow: the sample is built on first use.
-                library = self._open.get(location) or Library(location, progress=report_progress)
+                library = self._open.get(location) or self._kind(location, progress=report_progress)
                 self._open[location] = library
         with self._counting:
             self._recent[location] = library

@@ -15,12 +15,14 @@ from markupsafe import Markup
 
 from citeweave.core.papers import Paper
 
-_CITATION = re.compile(r"\[([1-9]\d{0,5})\](?!\()")
+_CITATION = re.compile(r"\[([1-9]\d{0,5})\](?!\()([.,;]?)")
 _BUTTON = Markup(
     '<button type="button" class="cite" data-action="evidence" data-source="{source}" '
     'data-number="{number}" title="{label}" aria-label="Evidence for {number}: {label}">'
     "{number}</button>"
 )
+_FLAG = "⚠ Not verified"
+_LONG_CELL = 60
 
 
 def to_html(
@@ -29,12 +31,22 @@ def to_html(
     """The HTML, and the papers that it has buttons for. `source` names the answer to them."""
     context = {"papers": papers, "source": source, "reached": (reached := set[int]())}
     tokens = _PARSER.parse(markdown)
+    _add_classes(tokens)
     if source:
         for item, text, number in _numbered_items(tokens):
             if 0 < number <= len(papers) and _names(text, papers[number - 1]):
                 item.attrSet("class", "paper")
                 text.children = [_citation(number), *(text.children or [])]
     return Markup(_PARSER.renderer.render(tokens, _PARSER.options, context)), reached
+
+
+def _add_classes(tokens: list[Token]) -> None:
+    for outer, text in pairwise(tokens):
+        if outer.type == "td_open" and len(text.content) > _LONG_CELL:
+            outer.attrSet("class", "long")
+        for opening, words in pairwise(text.children or []):
+            if opening.type == "strong_open" and words.content.startswith(_FLAG):
+                opening.attrSet("class", "flag")
 
 
 def _numbered_items(tokens: list[Token]) -> Iterator[tuple[Token, Token, int]]:
@@ -50,7 +62,7 @@ def _names(text: Token, paper: Paper) -> bool:
 
 
 def _citation(number: int) -> Token:
-    return Token("citation", "", 0, meta={"number": number})
+    return Token("citation", "", 0, meta={"number": number, "mark": ""})
 
 
 def _read_citation(state: StateInline, silent: bool) -> bool:
@@ -58,18 +70,20 @@ def _read_citation(state: StateInline, silent: bool) -> bool:
     if state.linkLevel or not (found := _CITATION.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.push("citation", "", 0).meta["number"] = int(found[1])
+        state.push("citation", "", 0).meta.update(number=int(found[1]), mark=found[2])
     state.pos = found.end()
     return True
 
 
 def _write_citation(_: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:
-    number, papers = tokens[at].meta["number"], context["papers"]
+    number, mark, papers = tokens[at].meta["number"], tokens[at].meta["mark"], context["papers"]
     if not context["source"] or number > len(papers):
-        return f"[{number}]"
+        return f"[{number}]{mark}"
     context["reached"].add(number)
     label = papers[number - 1].label
-    return str(_BUTTON.format(source=context["source"], number=number, label=label))
+    button = _BUTTON.format(source=context["source"], number=number, label=label)
+    # A line may otherwise break between a button and its full stop.
+    return f'<span class="unbroken">{button}{mark}</span>' if mark else str(button)
 
 
 def _write_link(renderer: Any, tokens: Sequence[Token], at: int, options: Any, context: Any) -> str:

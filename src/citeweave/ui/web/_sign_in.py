@@ -17,7 +17,7 @@ _FORM_BYTES = 4096
 def sign_in_routes(logins: Logins) -> APIRouter:
     router = APIRouter()
 
-    @router.get("/sign-in")
+    @router.api_route("/sign-in", methods=["GET", "HEAD"])
     def form() -> Response:
         return HTMLResponse(render("sign_in", name="", problem=None))
 
@@ -38,7 +38,7 @@ def sign_in_routes(logins: Logins) -> APIRouter:
     @router.post("/sign-out")
     def sign_out(request: Request) -> Response:
         logins.sign_out(request.cookies)
-        response = RedirectResponse("/sign-in", 303)
+        response = RedirectResponse("/", 303)
         response.delete_cookie(LOGIN_COOKIE)
         return response
 

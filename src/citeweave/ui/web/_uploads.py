@@ -58,6 +58,13 @@ class Uploads:
             raise InputError("That upload is no longer here. Choose the file again.")
         return found
 
+    def folder(self, owner: str, tickets: Sequence[str]) -> Path:
+        """The files, together in a folder that goes when their tickets are discarded."""
+        first, *others = [self.file(owner, ticket) for ticket in dict.fromkeys(tickets)]
+        for file in others:
+            file.rename(_free(first.with_name(file.name)))
+        return first.parent
+
     def discard(self, owner: str, tickets: Sequence[str]) -> None:
         for ticket in filter(_TICKET.fullmatch, tickets):
             shutil.rmtree(self._folder / owner / ticket, ignore_errors=True)

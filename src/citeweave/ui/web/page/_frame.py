@@ -17,6 +17,7 @@ from gradio.blocks import Block
 
 from citeweave.core.errors import InputError
 from citeweave.ui.web._gate import visitor_of
+from citeweave.ui.web._gradio_internals import sent_with
 from citeweave.ui.web._problems import explain
 from citeweave.ui.web._site import Site, Visit
 
@@ -108,7 +109,7 @@ class Frame:
             assert request.request
             visitor = visitor_of(request.request)
             visit = Visit(self.site, visitor, key, request.session_hash or "")
-            data = [_Attributes(event._data or {})] if with_data else []
+            data = [_Attributes(sent_with(event))] if with_data else []
             return handler(visit, *data, *("" if value is None else value for value in values))
 
         def once(request: gr.Request, event: gr.EventData, *values: Any) -> Any:

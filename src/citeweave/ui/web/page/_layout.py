@@ -6,6 +6,7 @@ from functools import partial
 import gradio as gr
 
 from citeweave.ui.web import _conversations as conversations
+from citeweave.ui.web._gradio_internals import check_internals, slow_idle_loops
 from citeweave.ui.web._site import Site, Visit
 from citeweave.ui.web._views import render
 from citeweave.ui.web.page._browser import add_browser
@@ -20,12 +21,12 @@ from citeweave.ui.web.page._tools import Tools
 
 _HANDLERS_AT_ONCE = 96
 _SESSIONS_KEPT = 64
-_SECONDS_BETWEEN_POLLS = 0.02
 _REMEMBER_PLACE = "(library, id) => history.replaceState(null, '', `#${library}/${id}`)"
 
 
 def build_page(site: Site) -> gr.Blocks:
     page = gr.Blocks(title="Citeweave", analytics_enabled=False, fill_width=True)
+    check_internals(page)
     with page:
         with gr.Row(elem_id="masthead"):
             view("brand", render("brand"))
@@ -93,6 +94,4 @@ def _size(page: gr.Blocks) -> None:
     page.max_threads = _HANDLERS_AT_ONCE
     page.state_session_capacity = _SESSIONS_KEPT
     page.queue(default_concurrency_limit=None, max_size=1000, api_open=False)
-    # Its idle loops otherwise wake a thousand times a second, all day.
-    page._queue.sleep_when_free = _SECONDS_BETWEEN_POLLS
-    page._queue.progress_update_sleep_when_free = 1
+    slow_idle_loops(page)

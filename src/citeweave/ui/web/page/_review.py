@@ -6,19 +6,21 @@ import gradio as gr
 
 from citeweave.core.questions import checked_text
 from citeweave.core.reviews import DEFAULT_CITATIONS
-from citeweave.tools.literature import FilterArguments, checked_filters
+from citeweave.tools.literature import FilterArguments
 from citeweave.ui.web._conversations import Conversation, Turn, new_id
 from citeweave.ui.web._site import Visit
 from citeweave.ui.web._views import render
 from citeweave.ui.web.page._chat import Chat
 from citeweave.ui.web.page._frame import Frame, Updates, view, year, year_box
+from citeweave.workflows.review import checked_request
 
 
 def add_review_form(frame: Frame, chat: Chat) -> None:
     def write(visit: Visit, text: str, count: int, first: str, last: str) -> Iterator[Updates]:
         topic = checked_text(text, "topic")
         years = FilterArguments(year_from=year(first), year_to=year(last))
-        checked_filters(years)  # Now, while the form is still in view.
+        # Now, while the form is still in view.
+        checked_request({"topic": topic, "citations": count or 0, "filters": years})
         conversation = Conversation(visit, new_id())
         job = conversation.start(
             Turn(topic, "review"),
@@ -29,7 +31,7 @@ def add_review_form(frame: Frame, chat: Chat) -> None:
         yield {frame.tabs: gr.Tabs(selected="chat")}
         yield from chat.show(visit, conversation.id, job)
 
-    with gr.Column(elem_id="review", elem_classes="sheet"):
+    with gr.Column(elem_id="review"):
         view("review-help", render("review_help"))
         topic = gr.Textbox(label="Topic", placeholder="For example: coral bleaching", max_lines=1)
         with gr.Row():

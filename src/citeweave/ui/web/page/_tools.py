@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -80,8 +79,7 @@ def run_form(visit: Visit, tool: Tool[..., Any], filled: Mapping[str, str]) -> s
     try:
         if not tool.read_only and visit.library_key != OWN:
             raise InputError("This tool makes changes. Open your own library to run it.")
-        upload = partial(uploads.file, visit.owner)
-        arguments = arguments_of(fields_of(tool.parameters), filled, upload)
+        arguments = arguments_of(fields_of(tool.parameters), filled, uploads, visit.owner)
         result = visit.library.run_tool(tool.name, arguments)
     finally:
         uploads.discard(visit.owner, " ".join(filled.values()).split())

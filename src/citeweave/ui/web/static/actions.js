@@ -40,9 +40,14 @@ listen("click", "[data-action]", ({ dataset }) => {
   if (!dataset.confirm || confirm(dataset.confirm)) act(dataset.action, dataset);
 });
 
-// Every tab draws itself when this field changes, so it must be there first.
-whenChanged("#revision textarea", () => true, () => {
+function goToAddress() {
   const [library = "", conversation = ""] = location.hash.slice(1).split("/");
   act("go", { library, conversation });
+}
+
+addEventListener("hashchange", goToAddress); // A bookmark opened in this tab loads no new page.
+// Every tab draws itself when this field changes, so it must be there first.
+whenChanged("#revision textarea", () => true, () => {
+  goToAddress();
   act("arrive");
 });
