@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from citeweave.core.errors import ModelError, StoppedError
+from citeweave.llm import _line
 from citeweave.llm._waiting import Deadline
 from tests.services.chat_server import HANG, HANG_UP, KEY, Endless, Fault, Say, event
 from tests.support.chat import ASK, act, text
@@ -42,6 +43,35 @@ def test_the_deadline_covers_the_whole_reply(chat_server, reply, on_text):
     assert len(chat_server.requests) <= 1
 
 
+@pytest.fixture
+def short_silences(monkeypatch):
+    monkeypatch.setattr(_line, "_UNLISTED_SECONDS", 0.02)
+    monkeypatch.setattr(_line, "_UNHEARD_SECONDS", 0.01)
+
+
+@pytest.mark.parametrize(("page", "limit"), [(Fault(501), "0.02"), (HANG_UP, "0.01")])
+def test_a_silent_stranger_is_given_up_early(chat_server, short_silences, page, limit):
+    chat_server.pages["/v1/models"] = page
+    model = chat_server.script(HANG).model()
+    budget = model.budget()
+    with pytest.raises(ModelError, match=f"no reply in {limit} seconds.*CITEWEAVE_MODEL_TIMEOUT"):
+        model.text(ASK, budget)
+    with pytest.raises(ModelError, match="timed out earlier"):
+        model.text(ASK, budget)
+
+
+@pytest.mark.parametrize("reason", ["listed", "replied", "chosen"])
+def test_a_slow_server_gets_the_whole_time_out(chat_server, request, reason):
+    if reason != "listed":
+        del chat_server.pages["/v1/models"]
+    model = chat_server.script("Paris.").model(**({"timeout": 120} if reason == "chosen" else {}))
+    if reason == "replied":
+        text(model)
+    request.getfixturevalue("short_silences")
+    chat_server.script(lambda _: chat_server.closed.wait(0.2) or "Paris.")
+    assert text(model) == "Paris."
+
+
 def test_asking_about_the_server_cannot_hang(chat_server):
     chat_server.pages["/v1/models"] = Endless()
     assert chat_server.model(timeout=0.2).context_tokens == 8192
@@ -75,11 +105,12 @@ def test_retries_back_off_or_wait_as_told(chat_server, waits):
     assert waits[2:] == [7, 0]
 
 
-def test_a_wait_past_the_deadline_is_not_begun(chat_server, waits):
-    chat_server.script(Fault(429, headers={"Retry-After": "3600"}))
-    with pytest.raises(ModelError, match="limiting requests"):
+@pytest.mark.parametrize(("told", "taken"), [(3600, []), (100, []), (20, [20])])
+def test_waits_take_at_most_a_quarter_of_the_time_out(chat_server, waits, told, taken):
+    chat_server.script(Fault(429, headers={"Retry-After": str(told)}))
+    with pytest.raises(ModelError, match=f"limiting requests.*in {told:,} seconds"):
         text(chat_server.model())
-    assert waits == []
+    assert waits == taken
 
 
 @both_ways
@@ -103,7 +134,8 @@ def test_a_wait_past_the_deadline_is_not_begun(chat_server, waits):
 def test_each_fault_is_explained(chat_server, reply, expected, requests, on_text):
     with pytest.raises(ModelError, match=expected):
         text(chat_server.script(reply).model(), on_text=on_text)
-    assert len(chat_server.requests) == requests
+    may_be_about_streaming = on_text and ("rejected" in expected or expected == "no usable reply")
+    assert len(chat_server.requests) == requests + bool(may_be_about_streaming)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +182,13 @@ def test_a_server_that_never_streams(chat_server):
     chat_server.can_stream, shown = False, []
     assert text(chat_server.script("Paris.").model(), on_text=shown.append) == "Paris."
     assert shown == ["Paris."]
+
+
+@pytest.mark.parametrize("refusal", [Fault(400), Fault(501), None])
+def test_the_barest_server(chat_server, refusal):
+    bare = Fault(200, body=b'{"choices": [{"message": {"content": "Paris."}}]}', content_type="")
+    chat_server.script(lambda request: (request.get("stream") and refusal) or bare)
+    assert text(chat_server.model(), on_text=lambda _: None) == "Paris."
 
 
 def test_threads_share_a_model_and_a_budget(chat_server):

@@ -53,6 +53,7 @@ def test_each_mode_gives_records_calls_and_answers(chat_server, mode, record, st
         Fault(422, "Extra inputs are not permitted"),
         Fault(500, "tools param requires --jinja flag"),
         Fault(500, "Internal error"),
+        Fault(501, "Not Implemented"),
     ],
 )
 def test_auto_steps_down_and_remembers(chat_server, refusal):
@@ -61,6 +62,15 @@ def test_auto_steps_down_and_remembers(chat_server, refusal):
     assert asked(act(model)) == asked(act(model)) == SLEEP
     assert modes(chat_server) == ["tools", "schema", "prompted", "prompted"]
     assert model.mode == "prompted"
+
+
+@pytest.mark.parametrize("lacking", ["a thought_signature", "reasoning_content"])
+def test_earlier_calls_that_are_refused_are_retold_as_text(chat_server, lacking):
+    refusal = Fault(400, body=json.dumps([{"error": {"message": f"Missing {lacking}"}}]).encode())
+    chat_server.script(lambda request: refusal if "tool_calls" in str(request) else STEP)
+    model = chat_server.model()
+    assert asked(act(model, HISTORY)) == asked(act(model, HISTORY)) == SLEEP
+    assert modes(chat_server) == ["tools", "schema", "schema"]
 
 
 def test_a_request_refused_in_every_mode_teaches_nothing(chat_server):

@@ -23,3 +23,19 @@ def test_the_model_cannot_choose_a_file_to_read(chat_server, tmp_path, monkeypat
         answer = library.ask("read my files of notes")
     assert [step.tool for step in answer.steps][-1] == "find_tools"
     assert "private words" not in answer.model_dump_json() + str(chat_server.requests)
+
+
+@tool(group="toys")
+def double(amount: int) -> int:
+    """Double an amount."""
+    return 2 * amount
+
+
+def test_a_harmless_tool_may_be_called_though_not_shown(chat_server, monkeypatch):
+    registry = Registry([*default_registry().values(), double])
+    monkeypatch.setattr(_nodes, "default_registry", lambda: registry)
+    chat_server.script(call("double", amount=21), "DONE")
+    with citeweave.open("sample", model=chat_server.model()) as library:
+        answer = library.ask("who cites Quillglass?")
+    assert "double" not in str(chat_server.requests[0]["tools"])
+    assert (answer.steps[-1].tool, answer.steps[-1].failed) == ("double", False)

@@ -30,6 +30,8 @@ class _Chat(ChatOpenAI):
             raise FaultError(f"sent no usable reply (it is not a JSON object). {CHECK_ADDRESS}")
         whole = response.model_dump(warnings=False)
         messages = [choice["message"] for choice in whole.get("choices") or ()]
+        for message in messages:
+            message["role"] = "assistant"  # The simplest servers leave it out.
         calls = [call for message in messages for call in message.pop("tool_calls", None) or ()]
         result = super()._create_chat_result(whole, generation_info)
         result.generations[0].message.additional_kwargs["calls"] = [
@@ -86,7 +88,7 @@ async def _inspect(streaming: bool, response: Any) -> None:
     kind = response.headers.get("content-type", "")
     if response.is_success and "html" in kind:
         raise FaultError(f"answered with a web page. {CHECK_ADDRESS}")
-    if response.is_success and streaming and "json" in kind:
+    if response.is_success and streaming and "event-stream" not in kind:
         raise RejectedError("cannot stream.")
     read = response.aiter_bytes
 

@@ -34,7 +34,7 @@ def discover(endpoint: Endpoint, name: str) -> Facts:
         context = _size(ours.get("context_length")) or _OLLAMA_CONTEXT
         return Facts(models=models, context=context, is_loaded=bool(ours))
     sizes = (_size(entry.get(field)) for field in _CONTEXT_FIELDS)
-    return Facts(models=models, context=next(filter(None, sizes), None))
+    return Facts(is_listing=bool(models), models=models, context=next(filter(None, sizes), None))
 
 
 def _llama_server(props: object) -> Facts:

@@ -70,16 +70,19 @@ def _from_status(status: int, error: BaseException) -> FaultError:
     if status == 402 or "insufficient_quota" in str(error):
         return FaultError(f"has no credit left ({said}). Check the account.")
     if status == 429:
-        return BusyError(
-            f"is limiting requests ({said}). Try again later.", status, _retry_after(error)
-        )
+        wait = _retry_after(error)
+        when = f"in {wait:,.0f} seconds" if wait and wait > 1 else "later"
+        return BusyError(f"is limiting requests ({said}). Try again {when}.", status, wait)
     if status == 413 or _TOO_LONG.search(str(error)):
         return _too_long(error)
-    if status in (400, 422) or (status in (404, 500, 501) and _ABOUT_MODE.search(detail)):
+    if status in (400, 422, 501) or (status in (404, 500) and _ABOUT_MODE.search(detail)):
         return RejectedError(f"rejected the request ({said}). Run `citeweave doctor`.")
     if status >= 500:
         return BusyError(f"failed ({said}). Check the server's log.", status, _retry_after(error))
-    return FaultError(f"was not found ({said}). Check CITEWEAVE_MODEL. {CHECK_ADDRESS}")
+    return FaultError(
+        f"was not found ({said}). "
+        "Check CITEWEAVE_MODEL and OPENAI_BASE_URL, which usually ends in /v1."
+    )
 
 
 def _too_long(error: BaseException) -> TooLongError:

@@ -1,5 +1,6 @@
 """Getting one reply: within the window, the budget and the deadline, and free of reasoning."""
 
+import math
 import random
 import threading
 import time
@@ -14,14 +15,19 @@ from citeweave.llm._faults import BusyError, FaultError, RejectedError, TooLongE
 from citeweave.llm._reasoning import Habits
 from citeweave.llm._records import Backend, Facts, Reply, Request, estimate_tokens
 from citeweave.llm._settings import ModelSettings
-from citeweave.llm._waiting import Deadline, OutOfTimeError
+from citeweave.llm._waiting import Deadline, OutOfTimeError, SilenceError
 
 _DEFAULT_CONTEXT = 8192
 # Filling a larger window costs time and money, and should be the user's choice.
 _MOST_FOUND_CONTEXT = 32_768
 _REASONING_TOKENS = 4096
 _FIRST_WAIT_SECONDS = 0.5
+# Of the time-out. A longer wait for a busy server would feel like a hang.
+_WAITING_SHARE = 1 / 4
 _REDISCOVER_SECONDS = 30
+# For a first reply, from a server that lists no models and from one that did not answer at all.
+_UNLISTED_SECONDS = 30
+_UNHEARD_SECONDS = 10
 # Abstracts reach seven characters a token. A count sparser than this means text was dropped.
 SPARSEST_TOKENS = 8
 _SMALLEST_WINDOW = 1000
@@ -40,6 +46,7 @@ class Line:
         self._rediscover_at = 0.0
         self._seen_context: int | None = None
         self._habits = Habits()
+        self._has_replied = False
 
     def facts(self, stop: threading.Event | None = None) -> Facts:
         if not self._facts.answered and time.monotonic() >= self._rediscover_at:
@@ -80,6 +87,7 @@ class Line:
         self._backend.prepare()
         budget.admit(request.tokens)
         reply = self._sent(request, budget, on_text)
+        self._has_replied = True
         if not self._facts.is_loaded:
             self._facts = replace(self._facts, answered=False)
         used = reply.reply_tokens or estimate_tokens(f"{reply.text}{reply.calls or ''}")
@@ -101,9 +109,16 @@ class Line:
     def _sent(
         self, request: Request, budget: Budget, on_text: Callable[[str], None] | None
     ) -> Reply:
-        deadline = Deadline(self._settings.timeout, budget.stop)
+        silence = self._silence()
+        deadline = Deadline(self._settings.timeout, budget.stop, silence)
         try:
             return self._retried(request, deadline, on_text)
+        except SilenceError:
+            budget.failed(timed_out=True)
+            failure = self.failure(
+                f"lists no models and gave no reply in {silence:g} seconds. "
+                "Check the server; if it is only slow, set CITEWEAVE_MODEL_TIMEOUT=600."
+            )
         except OutOfTimeError:
             budget.failed(timed_out=True)
             failure = self.failure(
@@ -126,6 +141,14 @@ class Line:
         # Raised out here so that it has no chain: the client's exceptions hold the key.
         raise failure
 
+    def _silence(self) -> float:
+        """The whole time-out is for a server that has shown it works, or a user who chose it."""
+        if self._has_replied or "timeout" in self._settings.model_fields_set:
+            return math.inf
+        if not self._facts.answered:
+            return _UNHEARD_SECONDS
+        return math.inf if self._facts.is_listing else _UNLISTED_SECONDS
+
     def _retried(
         self, request: Request, deadline: Deadline, on_text: Callable[[str], None] | None
     ) -> Reply:
@@ -136,6 +159,7 @@ class Line:
                 fault = fault_of(error)
             raise fault
 
+        patience = self._settings.timeout * _WAITING_SHARE
         for attempt in range(self._settings.retries):
             try:
                 return deadline.run(send, on_text and self._habits.shower(on_text, self._facts))
@@ -143,8 +167,9 @@ class Line:
                 wait = busy.wait
                 if wait is None:
                     wait = _FIRST_WAIT_SECONDS * 2**attempt * random.uniform(0.75, 1)
-                if wait >= deadline.left:
+                if wait >= min(patience, deadline.left):
                     raise
+            patience -= wait
             deadline.sleep(wait)
         return deadline.run(send, on_text and self._habits.shower(on_text, self._facts))
 

@@ -142,9 +142,17 @@ class ChatModel:
         return self._read(request, reply, budget, _checked(lambda r: read_record(r, schema), check))
 
     def act(
-        self, messages: Sequence[Message], tools: Sequence[ToolSpec], budget: Budget
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        budget: Budget,
+        *,
+        also_allows: Callable[[str], bool] = lambda _: False,
     ) -> Message:
-        """The assistant's next turn. Its `calls` name offered tools; each checks its arguments."""
+        """The assistant's next turn. Its `calls` name tools that were offered or are also allowed.
+
+        Their arguments are for each tool to check.
+        """
         if not tools:
             return {"role": "assistant", "content": self.text(messages, budget), "calls": []}
         turns = _clean(messages)
@@ -153,9 +161,11 @@ class ChatModel:
             lambda mode: _modes.step_request(mode, turns, tools, _REPLY_TOKENS),
             budget,
         )
-        return self._read(
-            request, reply, budget, lambda r: read_turn(_modes.as_native(mode, r), tools, turns)
-        )
+
+        def read(reply: Reply) -> Message:
+            return read_turn(_modes.as_native(mode, reply), tools, turns, also_allows)
+
+        return self._read(request, reply, budget, read)
 
     def _read(
         self,

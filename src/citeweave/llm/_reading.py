@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -54,22 +54,28 @@ def read_record(reply: Reply, schema: type[T]) -> T:
     raise ValueError(f"The JSON does not fit the schema ({'; '.join(problems)}).")
 
 
-def read_turn(reply: Reply, tools: Sequence[ToolSpec], earlier: Sequence[Message]) -> Message:
-    """An assistant's turn, whose calls are distinct, name offered tools and have unused ids."""
+def read_turn(
+    reply: Reply,
+    tools: Sequence[ToolSpec],
+    earlier: Sequence[Message],
+    also_allows: Callable[[str], bool],
+) -> Message:
+    """An assistant's turn, whose calls are distinct, name allowed tools and have unused ids."""
     if not reply.calls:
         return {"role": "assistant", "content": read_text(reply), "calls": []}
     names = [tool["name"] for tool in tools]
     used = {call["id"] for message in earlier for call in message.get("calls", ())}
     calls: dict[str, dict[str, Any]] = {}
     for call in reply.calls:
-        if call["name"] not in names:
-            raise ValueError(f"There is no tool {call['name']!r}. Use one of: {', '.join(names)}.")
+        name = call["name"]
+        if name not in names and not (isinstance(name, str) and also_allows(name)):
+            raise ValueError(f"There is no tool {name!r}. Use one of: {', '.join(names)}.")
         given = call.get("id")
         usable = isinstance(given, str) and _CALL_ID.fullmatch(given) and given not in used
         # Mistral's template accepts only nine letters and digits.
         call_id = given if usable else secrets.token_hex(5)[:9]
         used.add(call_id)
-        asked = {"name": call["name"], "arguments": _arguments(call)}
+        asked = {"name": name, "arguments": _arguments(call)}
         calls.setdefault(json.dumps(asked, sort_keys=True), {"id": call_id, **asked})
     if len(calls) > _MOST_CALLS:
         raise ValueError(f"Make at most {_MOST_CALLS} tool calls at a time.")

@@ -68,6 +68,8 @@ class Facts:
     """What is known of a model before asking it anything. None is unknown."""
 
     answered: bool = True
+    is_listing: bool = True
+    """Whether the server lists models, as do all the usual ones that run slowly on a CPU."""
     is_loaded: bool = True
     """If not, the server will know more once the model has replied."""
     models: tuple[str, ...] | None = None

@@ -34,11 +34,12 @@ class Server:
     def send(
         self, request: Request, on_piece: Callable[[str], None] | None, abandoned: threading.Event
     ) -> Reply:
-        """Leaves out each optional parameter that the server names in a rejection."""
+        """Leaves out each optional parameter that a rejection names, or else streaming."""
         from citeweave.llm._client import post
 
+        streaming = on_piece is not None
         while True:
-            optional = self._optional(request, streaming=on_piece is not None)
+            optional = self._optional(request, streaming)
             posting = post(self._endpoint, self.name, request, optional, on_piece)
             try:
                 return asyncio.run(_until(abandoned, posting))
@@ -47,9 +48,12 @@ class Server:
             if not isinstance(fault, RejectedError):
                 raise fault
             named = re.search(rf"\b({'|'.join(optional)})\b", str(fault)) if optional else None
-            if not named:
+            if named:
+                self._refused |= {named[1]}
+            elif "stream" in optional:
+                streaming = False
+            else:
                 raise fault
-            self._refused |= {named[1]}
 
     def _optional(self, request: Request, streaming: bool) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"

@@ -1,6 +1,7 @@
 """Waiting for work that may never end. A client's own time-out restarts with every byte."""
 
 import contextvars
+import math
 import queue
 import threading
 import time
@@ -19,9 +20,17 @@ class OutOfTimeError(Exception):
     pass
 
 
+class SilenceError(OutOfTimeError):
+    pass
+
+
 class Deadline:
-    def __init__(self, seconds: float, stop: threading.Event | None = None) -> None:
+    def __init__(
+        self, seconds: float, stop: threading.Event | None = None, silence: float = math.inf
+    ) -> None:
+        """`silence` is how long a piece of work may take to give its first text."""
         self._end = time.monotonic() + seconds
+        self._silence = silence
         self._stop = stop or threading.Event()
 
     @property
@@ -45,6 +54,7 @@ class Deadline:
         outcome: Future[T] = Future()
         pieces: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         abandoned = threading.Event()
+        heard_by = time.monotonic() + self._silence
 
         def attempt() -> None:
             try:
@@ -62,7 +72,10 @@ class Deadline:
                 try:
                     piece = pieces.get(timeout=POLL_SECONDS)
                 except queue.Empty:
+                    if time.monotonic() > heard_by and not outcome.done():
+                        raise SilenceError from None
                     continue
+                heard_by = math.inf
                 if piece is None:
                     return outcome.result()
                 while pieces.qsize() > _MOST_WAITING:  # A slow reader catches up in strides.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from citeweave.agents.grounding import key_of
@@ -61,7 +62,7 @@ def next_calls(
         {"role": "user", "content": request},
         *transcript(calls, room - len(json.dumps(specs)) - size(request)),
     ]
-    reply = model.act(messages, specs, budget)
+    reply = model.act(messages, specs, budget, also_allows=lambda name: _may_call(tools, name))
     ids = {key_of(paper.id): paper.id for paper in _papers_seen(earlier, calls)}
     return [_call(asked, ids) for asked in reply.get("calls", [])[:_CALLS_AT_ONCE]]
 
@@ -69,7 +70,13 @@ def next_calls(
 def found_tools(tools: Registry, arguments: Mapping[str, Any]) -> list[dict[str, str]]:
     if not isinstance(need := arguments.get("need"), str):
         raise InputError("Give `need`: what you want done, in a few words.")
-    return [{"name": one.name, "does": one.summary} for one in tools.search(need, _TOOLS_FOUND)]
+    found = (one for one in tools.search(need, len(tools)) if _may_call(tools, one.name))
+    return [{"name": one.name, "does": one.summary} for one in islice(found, _TOOLS_FOUND)]
+
+
+def _may_call(tools: Registry, name: str) -> bool:
+    # A path that the model chose could be any file on the server.
+    return name in tools and tools[name].read_only and not tools[name].takes_files
 
 
 def _offered(
@@ -84,9 +91,8 @@ def _offered(
         "content",
         *(call.tool for call in latest),
     ]
-    known = (tools[name] for name in dict.fromkeys(names) if name in tools)
-    # A path that the model chose could be any file on the server.
-    specs = [one.spec for one in known if not one.takes_files][:_TOOLS_SHOWN]
+    allowed = [name for name in dict.fromkeys(names) if _may_call(tools, name)]
+    specs = [tools[name].spec for name in allowed[:_TOOLS_SHOWN]]
     while specs[1:] and len(json.dumps(specs)) > room:
         specs.pop()
     return [*specs, _FINDER]
