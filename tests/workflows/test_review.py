@@ -12,6 +12,8 @@ from citeweave.workflows.running import WATCHER, Services, Watcher
 from tests.support.papers import names, paper, random_papers, write_papers
 from tests.support.surveys import assert_sound, cited, sentences, text, tide_papers
 
+TIDES_LAG = "We show that tides lag behind the moon in every harbour."
+
 
 @pytest.fixture
 def tides(library_of):
@@ -125,6 +127,36 @@ def test_a_retracted_paper_is_marked_and_is_no_foundation(library_of, chat_serve
         assert number not in review.lineage.papers
         assert set(re.findall(rf"\[{number}\](.{{0,12}})", text(review))) == {r" \[RETRACTED"}
         assert any("retracted" in warning for warning in review.warnings)
+
+
+def test_namesakes_are_told_apart(library_of):
+    works = [("Jo Roe", "TideRiver"), ("Jo Roe", "MoonDial"), ("Al Roe", "Floats")]
+    library = library_of(
+        [
+            paper(name, [], 2011, title=f"{name}: tides", authors=[who], abstract=TIDES_LAG)
+            for who, name in works
+        ]
+    )
+    told = text(review_of(library), "The papers")
+    for name in ("J. Roe (2011, “TideRiver”)", "J. Roe (2011, “MoonDial”)", "A. Roe (2011)"):
+        assert name in told
+
+
+def test_a_tie_for_most_cited_is_told_as_one(library_of):
+    papers = [paper(name, [], title=f"Tides {name}") for name in "ab"]
+    papers += [paper(name, ["a", "b"], title=f"Tides {name}") for name in "cd"]
+    assert "each by two of the others, are" in text(review_of(library_of(papers)), "Overview")
+
+
+def test_a_foundation_s_title_is_given_once(sample):
+    review = review_of(sample, "coral bleaching", citations=20)
+    assert text(review).count("ScorchTally: accumulated heat") == 1
+
+
+def test_titles_alone_make_no_history_and_no_table(library_of):
+    review = review_of(library_of([{"id": name, "title": f"Tides {name}"} for name in "abcdefg"]))
+    assert [section.heading for section in review.sections][1:] == ["The papers", "Disputes"]
+    assert (len(review.papers), review.comparison.rows) == (7, [])
 
 
 def test_markup_in_a_paper_stays_text(library_of):

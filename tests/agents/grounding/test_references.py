@@ -30,6 +30,10 @@ INVENTED_OPENINGS = [
     "Roe says “shade stops all water loss”, as", "In 2011, Roe showed that",
     "Berg et al. showed that", "He et al. say", "Per Smith,", "Per Tansley,",
     "Building on Wilkinson,", "Smith explores how", "The paper Shady cushions of the north says",
+    "Smith models how", "Smith, too, makes clear that", "Smith links shade to moss, as",
+    "Rowe and Çelik think", "Jo Roe thinks", "In line with McNamara,", "Unlike WALLCAM,",
+    "In the paper shady cushions of the north,", "A study called shady cushions says",
+    "Echoing the book why moss matters,", "**Smith et al. (2019):**",
 ]  # fmt: skip
 SWAPPED_OPENINGS = [
     "Okafor et al. showed that", "Okafor and Lund (2012) showed that", "For Marsh,",
@@ -45,6 +49,8 @@ TRUE = [
     "In Shaded Walls Keep Moss Alive, Roe shows that", "MossCam showed that", "Over 40 m²,",
     "Since “moss grew 28% faster … than on sunlit walls”,", "As doi:10.1000/moss shows,",
     "Roe's paper says that", "On walls (1) in shade and (2) in sun,", "With “dry” weather,",
+    "**Roe et al. (2006)** found that", "**Roe et al. (2006):**", "Remarkably, Roe and Çelik say",
+    "Damp corners are proof that", "In the paper by Roe,", "Unlike MossCam,",
 ]  # fmt: skip
 
 
@@ -80,6 +86,12 @@ def test_an_invented_or_swapped_work(opening):
 @pytest.mark.parametrize("opening", TRUE)
 def test_a_true_reference_stays(opening):
     assert len(survivors(f"{opening} {CLAIM} [@moss].")) == 1
+
+
+@pytest.mark.parametrize("aside", ["across Europe", "in Bayesian terms", "on Victorian walls"])
+def test_a_proper_noun_that_is_no_reference_is_only_flagged(aside):
+    [found] = findings(f"{CLAIM.capitalize()} {aside} [@moss].")
+    assert (found.is_false_reference, found.verdict.supported) == (False, False)
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,12 @@ from itertools import pairwise
 import pytest
 
 from citeweave.agents.grounding import Source, choose_checker, key_of, write_checked
+from citeweave.agents.grounding._rivals import MISPLACED
 from citeweave.core.errors import ModelError, StoppedError
 from citeweave.core.papers import Paper
 from citeweave.core.prose import to_markdown
 from tests.services.chat_server import KEY, Fault, Say
-from tests.support.sources import KEYS, SOURCES, keyed
+from tests.support.sources import KEYS, MOSS, SOURCES, keyed
 
 GOOD = "Shade reduces water loss from the cushions [@moss]."
 ALSO_GOOD = "Tunnel ferns root in soot deposits [@fern]."
@@ -88,6 +89,39 @@ def test_uncited_sentences_go_with_the_false_reference_that_they_rest_on(write, 
 
 def test_a_rewrite_may_not_shed_the_citation_and_keep_the_claim(write):
     assert flags(write(f"{GOOD} Moss cures colds [3].", "1. Moss cures colds.")) == [None]
+
+
+def test_a_rewrite_may_not_give_an_invented_claim_a_real_key(write):
+    assert flags(write(f"{GOOD} Moss cures colds [3].", "1. Moss cures colds [@moss].")) == [None]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "Moss cures colds.\nSource: Smith 2019",
+        "### Smith et al. (2019)\nMoss cures colds.",
+        "As Smith (2019) has it:\n- Moss cures colds.",
+        "**Smith et al. (2019):** Moss cures colds.",
+    ],
+)
+def test_a_claim_goes_with_a_false_reference_in_the_layout(write, layout):
+    assert flags(write(f"{GOOD}\n\n{layout}\n\n{ALSO_GOOD}", "I cannot.")) == [None, None]
+
+
+def test_a_true_reference_in_the_layout_costs_nothing(write):
+    written = write("### Roe et al. (2006)\nShade reduces water loss.\nSource: [@moss]")
+    assert to_markdown(written.paragraphs) == "Shade reduces water loss [1]."
+
+
+def test_a_key_swapped_between_similar_sources_is_flagged(write):
+    twin = Source(
+        MOSS.model_copy(
+            update={"id": "id:twin", "abstract": "Shade reduces water loss from bark in dry winds."}
+        )
+    )
+    reply = f"{GOOD} Shade reduces water loss in dry winds [@moss]."
+    assert flags(write(reply)) == [None, None]
+    assert flags(write(reply, sources=[*SOURCES, twin])) == [None, MISPLACED]
 
 
 def test_a_rewrite_that_is_worse_is_not_taken(write):

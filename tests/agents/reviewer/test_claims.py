@@ -38,10 +38,17 @@ def test_the_contribution_is_chosen_and_retold_only_where_that_is_safe(sentence,
         "We moved twelve gauges into sheltered water. Their error fell by 40% within a week.",
         "Floating gauges followed the tide closely in a trial. Moorings were no safer for it.",
         "Floatlog keeps a week of readings on board. It cut the losses of gauges by 40%.",
+        "A tide has a fast part and a slow one. Here we show that these parts have one cause.",
     ],
 )
 def test_a_sentence_that_cannot_stand_alone_keeps_its_neighbour(pair):
     assert claim(MOTIVE + pair).words == pair
+
+
+def test_a_closing_suggestion_yields_to_the_work_that_it_rests_on():
+    work = "We compare floating gauges with radar across a range of harbours, depths and seasons."
+    closing = "Based on these results, we propose ways to place them."
+    assert claim(f"{MOTIVE}{work} {closing}").words.startswith(work)
 
 
 def test_a_missing_space_does_not_join_the_motive_to_the_claim():

@@ -81,7 +81,11 @@ class Examiner:
                 self._findings[joined[-1]] = replace(self.finding(last), draft=joined[-1])
             else:
                 joined.append(draft)
-        return joined
+        return [draft for draft in joined if not self._is_lead_in(draft)]
+
+    def _is_lead_in(self, draft: Draft) -> bool:
+        is_bare = draft.text.endswith(":") and not draft.cited
+        return is_bare and not self.finding(draft).is_false_reference
 
     def _case(self, draft: Draft) -> tuple[str, list[str]]:
         premises = [text for n in draft.cited for text in premises_of(self._sources[n - 1])]

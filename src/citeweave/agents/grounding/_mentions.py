@@ -7,17 +7,22 @@ from itertools import dropwhile
 
 from citeweave.agents.grounding._reply import CITED
 from citeweave.agents.grounding._sources import Source, premises_of
+from citeweave.agents.grounding._strangers import is_cited_in, strangers
 from citeweave.agents.grounding._terms import terms
-from citeweave.agents.grounding._wording import QUOTED, REPORTS, WORK, YEAR, is_ordinary
+from citeweave.agents.grounding._wording import (
+    AND,
+    NAME,
+    PARTICLES,
+    REPORTS,
+    WORK,
+    YEAR,
+    is_ordinary,
+)
 from citeweave.core.papers import Paper
 from citeweave.core.text import name_words, surname, words
 
-_CAPITALS = "".join(char for char in map(chr, range(0x2000)) if char.isupper())
-_WORD = rf"(?<![\w'’-])[{_CAPITALS}]\w*(?:(?:-|['’](?!s\b))\w+)*"
-_PARTICLES = r"(?:(?:van|von|de[rnl]?|d[aiu]|l[ae]|ten|ter) ){0,2}"
-_PERSON = rf"{_PARTICLES}{_WORD}(?:(?: |(?<=\b\w)\. ?){_PARTICLES}{_WORD}){{0,3}}(?: \d{{1,3}}\b)?"
-_AND = r",? (?:and|&) "
-PEOPLE = rf"{_PERSON}(?:(?:, {_PERSON}){{0,5}}{_AND}{_PERSON})?"
+_PERSON = rf"{PARTICLES}{NAME}(?:(?: |(?<=\b\w)\. ?){PARTICLES}{NAME}){{0,3}}(?: \d{{1,3}}\b)?"
+PEOPLE = rf"{_PERSON}(?:(?:, {_PERSON}){{0,5}}{AND}{_PERSON})?"
 OTHERS = (
     r"(?:,? (?:et\.? al\b\.?|(?:and|&) (?:(?:his|her|their) )?"
     r"(?:colleagues|co-?workers|collaborators|co-?authors|associates|team))"
@@ -46,9 +51,9 @@ _LIKELY = [
     ),
     re.compile(rf"{_WHO}['’]s? (?:[\w-]+ ){{0,2}}(?:{WORK}|findings|results)\b"),
     re.compile(rf"(?<=\w ){_WHO} {WORK}\b"),
-    re.compile(rf"(?P<who>{_PERSON}{_AND}{_PERSON}|{_PERSON}(?<![sA-Z\d])(?<!ing)) {_DID}\b"),
+    re.compile(rf"(?P<who>{_PERSON}{AND}{_PERSON}|{_PERSON}(?<![sA-Z\d])(?<!ing)) {_DID}\b"),
     re.compile(rf"(?P<who>{_PERSON})['’]s\b"),
-    re.compile(rf"(?P<who>{_WORD})(?:, [A-Z]\.| [A-Z]{{1,2}}[,.](?: [A-Z(]|$))"),
+    re.compile(rf"(?P<who>{NAME})(?:, [A-Z]\.| [A-Z]{{1,2}}[,.](?: [A-Z(]|$))"),
 ]
 _BARE_YEAR = re.compile(
     rf"(?:\b(?:[Ii]n|[Aa]n?|[Tt]heir|[Tt]his) |\()({YEAR})\b(?! (?!studies)[a-z]+s\b)"
@@ -84,12 +89,15 @@ def mentions(text: str, sources: Sequence[Source], cited: Sequence[int]) -> Iter
         if year not in known and found.end() not in dated:
             yield Mention(found.start(), frozenset())
     yield from _authors_of_others(text, papers, known)
-    yield from _strangers(text, papers, known)
+    for start, names in strangers(text, known):
+        yield Mention(
+            start, frozenset(n for n, p in papers.items() if _fits(p, names, None, False))
+        )
 
 
 def _people(who: str, certain: bool) -> list[str]:
     """Each name, less any word that has its capital only for starting the sentence."""
-    people = re.split(f"{_AND}|, ", who)
+    people = re.split(f"{AND}|, ", who)
     named = [" ".join(dropwhile(is_ordinary, person.split())) for person in people]
     named = [person for person in named if person and not is_ordinary(person.split()[-1])]
     # He, An and Do are surnames too.
@@ -101,14 +109,9 @@ def _speaks_of(known: str, people: list[str], year: str | None) -> bool:
     if year:
         return f"{people[-1].split()[-1]} {year}" in known
     return all(
-        terms(person.split()[-1]) <= terms(known) and not _is_cited_in(known, person)
+        terms(person.split()[-1]) <= terms(known) and not is_cited_in(known, person)
         for person in people
     )
-
-
-def _is_cited_in(known: str, name: str) -> bool:
-    pattern = rf"\b{re.escape(name)}(?:{_AND}{_WORD})?(?: et al|,? \({YEAR}|,? {YEAR}[a-z]?[);])"
-    return bool(re.search(pattern, known))
 
 
 def _is_dated_thing(known: str, people: list[str], year: str) -> bool:
@@ -117,7 +120,7 @@ def _is_dated_thing(known: str, people: list[str], year: str) -> bool:
     return (
         len(people) == 1
         and bool(re.search(rf"\b{name}\b.*was published (?:by [^()]*? )?in {year}\b", known))
-        and not _is_cited_in(known, people[-1])
+        and not is_cited_in(known, people[-1])
         and not re.search(rf"published by .*\b{name}\b", known)
     )
 
@@ -150,22 +153,3 @@ def _authors_of_others(text: str, papers: dict[int, Paper], known: str) -> Itera
             and not (is_common or is_ordinary(name))
         ):
             yield Mention(found.start(), fits)
-
-
-def _strangers(text: str, papers: dict[int, Paper], known: str) -> Iterator[Mention]:
-    """Any proper noun that the cited text lacks, as no list of phrases can find every author."""
-    text = QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
-    own = {word.removesuffix("s") for word in words(known)}
-    for run in re.finditer(f"{_WORD}(?: {_WORD})*", text):
-        opens = bool(re.search(r"(?:^|: )\W*$", text[: run.start()].replace(CITED, "it")))
-        said = re.findall(r"\w+", run[0].partition(" ")[2] if opens else run[0])
-        nouns = [word for word in said if word.isalpha() and word[1:].islower() and word.istitle()]
-        strange = [
-            noun
-            for noun in nouns
-            if not is_ordinary(noun)
-            and (words(noun)[0].removesuffix("s") not in own or _is_cited_in(known, noun))
-        ]
-        if strange:
-            fits = (n for n, paper in papers.items() if _fits(paper, strange, None, False))
-            yield Mention(run.start(), frozenset(fits))

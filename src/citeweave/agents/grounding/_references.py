@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from citeweave.agents.grounding._markers import has_stray_marker
 from citeweave.agents.grounding._mentions import Mention, mentions
 from citeweave.agents.grounding._reply import CITED, Draft
-from citeweave.agents.grounding._sources import Source, keys_of, names
+from citeweave.agents.grounding._sources import Source, keys_of, names, premises_of
+from citeweave.agents.grounding._strangers import opens_with_a_stranger
 from citeweave.agents.grounding._titles import titles
+from citeweave.core.text import surname
 
 STRAY = "it cites by something other than the key of a source, copied exactly"
 UNKNOWN_WORK = "it gives a name, year or venue that fits no source"
@@ -32,6 +34,14 @@ def false_reference(draft: Draft, sources: Sequence[Source]) -> str | None:
     if not all(mention.fits for mention in quoted):
         return UNKNOWN_WORDS
     return SWAPPED if _is_swapped(draft, named + quoted, sources) else None
+
+
+def credits_a_stranger(draft: Draft, sources: Sequence[Source]) -> bool:
+    """Whether its subject may be an invented author, as in "Smith grows moss"."""
+    cited = [sources[n - 1] for n in draft.cited] or sources
+    known = " ".join(premise for source in cited for premise in premises_of(source))
+    surnames = {surname(author) for source in sources for author in source.paper.authors}
+    return opens_with_a_stranger(draft.text, known, surnames)
 
 
 def runs_backwards(draft: Draft, sources: Sequence[Source]) -> bool:

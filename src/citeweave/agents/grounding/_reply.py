@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from citeweave.agents.grounding._sources import KEY
+from citeweave.agents.grounding._wording import YEAR
 from citeweave.core import sentences
 from citeweave.core.secrets import redact
 from citeweave.core.text import clean
@@ -33,6 +34,9 @@ _LIST_HEADING = re.compile(
     re.IGNORECASE,
 )
 _LIST_ENTRY = re.compile(r"\[\^?\w{1,12}\]:|\[\^?\d+\] ")
+# A heading, label or lead-in that credits a work stays, so that what rests on it shares its fate.
+_CREDIT = re.compile(rf"\bet al\b|\({YEAR}\)|, {YEAR}\)")
+_HEADING = re.compile(r"#{1,6} .*|\*\*[^*\[]+\*\*:?")
 _LAYOUT = re.compile(
     r"#{1,6} .*|[-=*_ ]{3,}|```.*|\|.*\||(\*\*|__)[^*_.\[]+\1:?|</?source.*>"
     r"|(?:Title|About|Abstract|Task|Problem): .*"
@@ -94,8 +98,16 @@ def _paragraphs(reply: str) -> Iterator[list[str]]:
     stretches: list[str] = []
     is_open = False
     for line in map(redact, map(_visible, reply.splitlines())):
-        if _LIST_HEADING.match(line):
-            break
+        if heading := _LIST_HEADING.match(line):
+            given = line[heading.end() :].strip("*_ ")
+            if not (given and is_open) or KEY.search(stretches[-1]):
+                break
+            # This is the citation of the line above, and must be checked with it.
+            stretches[-1] += f" {given}" if _CITATION.fullmatch(given) else f" (Source: {given})"
+            is_open = False
+            continue
+        if _CREDIT.search(line) and _HEADING.fullmatch(line):
+            line, is_open = f"{line.strip('#*_: ')}:", False
         if not line or _LAYOUT.fullmatch(line) or _LIST_ENTRY.match(line):
             yield stretches
             stretches, is_open = [], False
@@ -103,9 +115,14 @@ def _paragraphs(reply: str) -> Iterator[list[str]]:
             stretches[-1] += f" {line}"
         else:
             bullet = _BULLET.match(line)
-            stretches.append(_LABEL.sub("", line[bullet.end() if bullet else 0 :]))
+            stretches.append(_unlabelled(line[bullet.end() if bullet else 0 :]))
             is_open = True
     yield stretches
+
+
+def _unlabelled(line: str) -> str:
+    label = _LABEL.match(line)
+    return line[label.end() :] if label and not _CREDIT.search(label[0]) else line
 
 
 def _starts_afresh(before: str, line: str) -> bool:
@@ -136,7 +153,7 @@ def _sentences(line: str, numbers: Mapping[str, int]) -> Iterator[Draft]:
     for text in _split(line):
         count = text.count(CITED)
         cited, citations[:] = tuple(citations[:count]), citations[count:]
-        if not cited and _CHATTER.fullmatch(text):
+        if not cited and _CHATTER.fullmatch(text) and not _CREDIT.search(text):
             continue
         text = _AFTER_STOP.sub(r" \2\1", text)
         text = re.sub(rf"(?<=[^\s({CITED}]){CITED}", f" {CITED}", text)

@@ -12,8 +12,15 @@ from citeweave.agents.grounding._particulars import (
     wrong_name,
     wrong_number,
 )
-from citeweave.agents.grounding._references import BACKWARDS, false_reference, runs_backwards
+from citeweave.agents.grounding._references import (
+    BACKWARDS,
+    UNKNOWN_WORK,
+    credits_a_stranger,
+    false_reference,
+    runs_backwards,
+)
 from citeweave.agents.grounding._reply import CITED, Draft, read
+from citeweave.agents.grounding._rivals import MISPLACED, has_rival
 from citeweave.agents.grounding._signs import share
 from citeweave.agents.grounding._sources import Source, key_of, names, premises_of
 from citeweave.agents.grounding._terms import terms
@@ -45,6 +52,12 @@ class Finding:
 
 
 def examine(draft: Draft, sources: Sequence[Source], checker: Checker) -> Finding:
+    if credits_a_stranger(draft, sources):
+        return Finding(draft, Verdict(UNKNOWN_WORK), is_false_reference=True)
+    return _examine_claim(draft, sources, checker)
+
+
+def _examine_claim(draft: Draft, sources: Sequence[Source], checker: Checker) -> Finding:
     problem = false_reference(draft, sources)
     if _SILENCE.match(draft.text):
         # It may name the very paper that the library lacks.
@@ -66,10 +79,13 @@ def examine(draft: Draft, sources: Sequence[Source], checker: Checker) -> Findin
 
 
 def check_claim(claim: str, source: Source, checker: Checker) -> Verdict:
-    """What would be found if a model wrote the claim and cited the source."""
+    """What would be found if a model wrote the claim and cited the source.
+
+    A bare claim has no author, so its first word is not suspected of being one.
+    """
     key = key_of(source.paper.id)
     drafts = [draft for one in read(f"{claim.rstrip('. ')} [{key}].", {key: 1}) for draft in one]
-    verdicts = [examine(draft, [source], checker).verdict for draft in drafts]
+    verdicts = [_examine_claim(draft, [source], checker).verdict for draft in drafts]
     return min(verdicts, key=lambda verdict: verdict.supported, default=Verdict(UNSUPPORTED))
 
 
@@ -89,6 +105,8 @@ def _verdict(draft: Draft, sources: Sequence[Source], checker: Checker) -> Verdi
     problem = next((verdict.problem for verdict in verdicts if verdict.problem), None)
     if not problem and not all(_all_contribute(part, sources, checker) for part in parts):
         problem = IDLE_CITATION
+    if not problem and any(has_rival(_claim(part, sources), part.cited, sources) for part in parts):
+        problem = MISPLACED
     return Verdict(problem, support)
 
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from citeweave.agents.grounding._mentions import Mention
+from citeweave.agents.grounding._mentions import OTHERS, PEOPLE, Mention
 from citeweave.agents.grounding._prompt import as_data
 from citeweave.agents.grounding._reply import CITED, Draft
 from citeweave.agents.grounding._sources import Source, premises_of
-from citeweave.agents.grounding._wording import QUOTED, is_ordinary
+from citeweave.agents.grounding._strangers import spells_out
+from citeweave.agents.grounding._wording import DOES, QUOTED, REPORTS, WORK, YEAR, is_ordinary
 from citeweave.core.text import STOP_WORDS, main_title, words
 
 _CAPITALISED = r"[A-Z][\w'’-]*"
@@ -15,7 +16,20 @@ _TITLE_CASE = re.compile(
     rf"(?<![\w-]){_CAPITALISED}"
     rf"(?::? (?:(?:an?|the|of|for|in|on|with|to|and|via|is|from|by) ){{0,2}}{_CAPITALISED})+"
 )
-_TITLED = re.compile(r"\b(?:(?:en)?titled|(?:paper|article|book) called):? ((?:\w[\w'’-]* ?){1,4})")
+_NO_TITLE = (
+    rf"(?:{REPORTS}|{DOES}|{YEAR}|\w+ed|\w+ly|about|and|as|by|for|from|has|in|is|it|itself|of|on|"
+    r"that|the|they|to|was|which|with)\b"
+)
+_BEFORE_A_TITLE = (
+    rf"\b(?:(?:en)?titled|{WORK} (?:called|named|known as)):?",
+    r"\((?:see also|see(?! also)|cf\.)(?=(?: [a-z][a-z-]*){3})",
+    # No verb is due here, so what follows "the paper" is its name.
+    rf"\b(?:(?:[Ii]n|from|see|by|with|to|\w+ing) (?:the|their) (?:paper|article)|[Tt]he book)"
+    rf"(?! {_NO_TITLE})",
+)
+_TITLED = re.compile(rf"(?:{'|'.join(_BEFORE_A_TITLE)}) ((?:\w[\w'’-]* ?){{1,4}})")
+# Authors in bold are checked as authors.
+_BYLINE = re.compile(rf"{PEOPLE}(?:{OTHERS}(?: \({YEAR}\))?| \({YEAR}\))[:,]?")
 _VENUE = re.compile(r"((?:Journal|Proceedings|Annals|Transactions) o[fn] (?:the )?[A-Z]\w+)")
 _GAP = re.compile(rf"\[?(?:…|\.\.\.)\]?|\[sic\]|{CITED}")
 # A shorter title is as likely to be the name of its subject.
@@ -31,9 +45,11 @@ def titles(draft: Draft, sources: Sequence[Source]) -> Iterator[Mention]:
         fits = (n for n, own in enumerate(held, 1) if _in_order(stretches, own))
         yield Mention(start, frozenset(fits))
     people = {word for source in sources for name in source.paper.authors for word in words(name)}
+    known = " ".join(text for n in draft.cited for text in premises_of(sources[n - 1]))
     for found in _TITLE_CASE.finditer(text):
         title = _as_title(found[0], people)
-        if title and not _is_list_of_names(found[0], draft, loosely):
+        is_name = _is_list_of_names(found[0], draft, loosely) or spells_out(found[0], known)
+        if title and not is_name:
             fits = (n for n, own in enumerate(loosely, 1) if title in own)
             yield Mention(found.start(), frozenset(fits))
     for source in sources:
@@ -64,7 +80,8 @@ def _verbatim(draft: Draft) -> Iterator[tuple[int, str]]:
         yield found.start(), found[1]
     for said in draft.emphasised:
         start, length = draft.text.find(said), len(said.split())
-        if length >= _TELLING_TITLE or (start > 0 and said[0].isupper()):
+        is_title = length >= _TELLING_TITLE or (start > 0 and said[0].isupper())
+        if is_title and not _BYLINE.fullmatch(said):
             yield start, said
 
 

@@ -7,6 +7,10 @@ from citeweave.core.text import STOP_WORDS
 QUOTED = re.compile(
     r"“([^“”]+)(?:”|$)|\"([^\"]+)(?:\"|$)|[«„《]([^»“》]+)[»“》]|(?<!\w)['‘](\w.*?)['’](?!\w)"
 )
+_CAPITALS = "".join(char for char in map(chr, range(0x2000)) if char.isupper())
+NAME = rf"(?<![\w'’-])[{_CAPITALS}]\w*(?:(?:-|['’](?!s\b))\w+)*"
+PARTICLES = r"(?:(?:van|von|de[rnl]?|d[aiu]|l[ae]|ten|ter) ){0,2}"
+AND = r",? (?:and|&) "
 YEAR = r"(?:1[6-9]|20)\d\d"
 WORK = (
     r"(?:stud(?:y|ies)|papers?|articles?|works?|reports?|reviews?|surveys?|books?|preprints?|"
@@ -19,6 +23,14 @@ REPORTS = (
     r"(?:demonstrat|argu|conclud|observ|not|propos|introduc|describ|indicat|stat|prov|disput|"
     r"challeng|pioneer|evaluat|examin|investigat|compar|measur|replicat)(?:es?|ed))"
 )
+DOES = (
+    r"(?:(?:model|treat|employ|offer|design|consider|test|adopt|adapt|render|cluster|group|bundle|"
+    r"add|perform|conduct|implement|construct|predict|review|survey|track|map)(?:s|l?ed)|"
+    r"(?:us|devis|deriv|defin|analy[sz]|explor|tackl|combin|comput|estimat|creat|solv|encod|"
+    r"visuali[sz]|simulat|formulat)e[sd]|(?:appl|stud|identif|classif)ie[sd]|"
+    r"(?:make|put|take|give|build|run|draw)s|made|took|gave|built|ran|drew|did(?! not))"
+)
+"""What authors do, besides reporting."""
 
 SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
@@ -53,9 +65,11 @@ _OPENERS = frozenset(
     four histology i just like many members models more most much neither new no none nor not
     nothing now once one only over participants patients people prior readers reviews second see
     since some surveys teams tests theory third three through throughout today trials two under
-    unlike until users via where why within without""".split()  # noqa: SIM905
+    unlike until users via where whilst why within without""".split()  # noqa: SIM905
 )
-_COMMON_ENDING = re.compile(r"\w{3}(?:[st]ions?|ments?|ists|ators|ally|[st]ively|ity|ogy)$")
+_COMMON_ENDING = re.compile(
+    r"\w{3}(?:[st]ions?|ments?|ists|ators|ity|ogy|wards|(?:al|[st]ive|ab|ing|ed|ous|nt|te|ful)ly)$"
+)
 
 
 def is_ordinary(word: str) -> bool:

@@ -136,17 +136,13 @@ def _rewrites(
 def _mended(
     paragraphs: list[list[Draft]], offers: dict[Draft, list[Draft]], examiner: Examiner
 ) -> list[list[Draft]]:
-    """A rewrite takes a sentence's place only if it fares better, and not by shedding citations."""
-
-    def harm(draft: Draft) -> int:
-        found = examiner.finding(draft)
-        return 0 if found.verdict.supported else 1 + found.is_false_reference
-
-    def is_better(new: Draft, old: Draft) -> bool:
-        return harm(new) < harm(old) and bool(new.cited or not harm(new))
-
+    """A rewrite must pass, or a claim could outlive its false reference under a real key."""
     examiner.judge(list(chain(*offers.values())))
-    better = {old: new for old, new in offers.items() if all(is_better(one, old) for one in new)}
+    better = {
+        old: new
+        for old, new in offers.items()
+        if all(examiner.finding(one).verdict.supported for one in new)
+    }
     return without_repeats(
         [[new for old in paragraph for new in better.get(old, [old])] for paragraph in paragraphs]
     )

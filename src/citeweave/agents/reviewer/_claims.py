@@ -90,8 +90,10 @@ def _fit_together(first: str, second: str) -> bool:
 
 def _needs_previous(sentence: str, previous: str, title: str, is_all: bool) -> bool:
     """A bare result means little without the sentence that says what was done."""
-    if not _fit_together(previous, sentence) or any(k.search(sentence) for k, _ in cues.KINDS):
+    if not _fit_together(previous, sentence):
         return False
+    if any(kind.search(sentence) for kind, _ in cues.KINDS):
+        return bool(cues.FINDS.search(sentence) and cues.DANGLES.search(_core(sentence)))
     introduces_name = main_title(title) != title and main_title(title) in previous
     is_setting = is_all or introduces_name or cues.SAYS_WHAT_WAS_DONE.search(previous)
     return bool(
@@ -105,10 +107,14 @@ def _needs_next(sentence: str, following: str, is_all: bool) -> bool:
         return False
     if cues.FINDS.search(sentence) or cues.MOTIVE.search(following):
         return False
-    retold = cues.RETOLD.fullmatch(sentence)
-    core = retold["rest"] if retold else sentence
+    core = _core(sentence)
     is_slight = len(search_words(core)) < _WORDS_THAT_SAY_ENOUGH or cues.VAGUE.search(core)
     return bool(is_all or is_slight or not cues.OFFERS.search(sentence))
+
+
+def _core(sentence: str) -> str:
+    found = cues.RETOLD.fullmatch(sentence)
+    return found["rest"] if found else sentence
 
 
 def _retold(sentence: str, words: str) -> Claim:

@@ -13,7 +13,7 @@ _UNKNOWN = "–"
 
 def comparison(outline: Outline) -> Comparison:
     """Each theme's leader, then those with a part of their own. Empty columns are left out."""
-    if not outline.papers[1:]:
+    if not outline.papers[1:] or not any(p.abstract or p.citations for p in outline.papers):
         return Comparison()
     ranked = sorted(outline.most_cited(list(outline.numbers)), key=lambda n: outline.paper(n).stub)
     wanted = [

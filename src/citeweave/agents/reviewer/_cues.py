@@ -44,7 +44,7 @@ OFFERS = _compiled(
 )
 FINDS = _compiled(rf"(?:{_we(_FINDING)}|{_RESULTS} {_SHOWING})(?: here)? that\b")
 _REPORTS = _compiled(rf"{_we(_FINDING)}|{_RESULTS} {_SHOWING}")
-STUDIES = _compiled(_we(_STUDYING))
+STUDIES = _compiled(rf"{_we(_STUDYING)}|\b(?:purpose|aim|goal) of (?:this|our) .{{1,50}} is to\b")
 KINDS = [(OFFERS, 4.0), (FINDS, 4.0), (_REPORTS, 2.0), (STUDIES, 1.5)]
 """A sentence is of the first kind that fits."""
 
@@ -63,6 +63,8 @@ MOTIVE = _compiled(
 SIGNS = [
     (ASIDE, -5.0),
     (MOTIVE, -2.5),
+    (_compiled(r"^(?:based on|from|given|using|building on) (?:these|this|our)\b"), -2.5),
+    (_compiled(r"^(?:furthermore|moreover|finally|lastly|additionally|in addition)\b"), -1.0),
     (_compiled(rf"^(?:here|in {_PAPER})\b"), 1.0),
     (_compiled(r"\b(?:we|our)\b"), 0.5),
     (_compiled(r"\b(?:a|an) (?:new|novel)\b"), 0.5),
@@ -81,6 +83,11 @@ SIGNS = [
 ]
 
 POINTS_BACK = _compiled(rf"(?!{_PAPER})(?:this|these|those|it|its|they|their|such|both|however)\b")
+DANGLES = _compiled(
+    r"\bthe same\b(?! (?:\w+ ){1,3}as\b)"
+    r"|\bsuch (?!as|that)|\bthese (?!(?:results|findings|data)\b)"
+)
+"""Words that lean on a sentence before, wherever they stand."""
 VAGUE = _compiled(
     r"\bsuch (?!as)|\b(?:this|these|the) "
     r"(?:problem|issue|limitation|challenge|gap|question|shortcoming)s?\b"

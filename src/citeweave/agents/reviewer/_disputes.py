@@ -28,8 +28,8 @@ def disputes(outline: Outline) -> Brief:
     reserved = {one.quotation.text for number in told for one in against[number]}
     evidence = [_debate(outline, number, quoted, reserved) for number in told]
     rest = {
-        "Papers here were also judged to dispute ": untold,
-        "Papers outside this review were judged to dispute ": outside,
+        "Work here was also judged to dispute ": untold,
+        "Work outside this review was judged to dispute ": outside,
     }
     evidence.append([sentence(who, all_named(outline, ns), ".") for who, ns in rest.items() if ns])
     return Brief(

@@ -12,6 +12,7 @@ from citeweave.agents.reviewer._wording import (
     citing_words,
     listed,
     named,
+    namesakes,
     quoted,
     sentence,
     spelt,
@@ -82,7 +83,9 @@ class _Narrator:
 
     def _listed(self, numbers: list[int]) -> Sentence:
         works = [[*titled(self._outline, n), self._standing(n, " ({})")] for n in numbers]
-        return sentence("The work includes ", listed(works), ", with no abstract here to quote.")
+        if self._told and all(map(self._is_bare, self._told)):
+            return sentence("It also includes ", listed(works), ".")
+        return sentence("The work includes ", listed(works), ", with nothing here to quote.")
 
     def _introduced(self, number: int) -> list[Sentence]:
         outline = self._outline
@@ -116,6 +119,8 @@ class _Narrator:
         else:
             time = self._time(number)
             subject = [time, *named(outline, number, dated=not time)]
+        if outline.paper(number).retracted:
+            return sentence(subject, " claimed: ", quoted(claim.words), quoting=[claim.words])
         said = f" {claim.verb} " if claim.verb else f" {next(self._saying)}: "
         return sentence(subject, said, quoted(claim.rest or claim.words), quoting=[claim.words])
 
@@ -153,8 +158,9 @@ class _Narrator:
         year = self._outline.paper(number).year
         earlier = self._outline.paper(self._previous).year if self._previous else None
         gaps = {0: "The same year, ", 1: "A year later, "}
-        opening = f"In {year}, " if year else ""
-        if year and earlier:
+        # A namesake is given its year in any case.
+        opening = f"In {year}, " if year and not namesakes(self._outline, number) else ""
+        if opening and year and earlier:
             opening = gaps.get(year - earlier, opening)
         is_repeat = opening[:3] == self._last_opening
         self._last_opening = "" if is_repeat else opening[:3]

@@ -10,15 +10,16 @@ from citeweave.agents.reviewer._wording import (
     all_named,
     listed,
     period,
+    recalled,
     sentence,
     spelt,
-    titled,
 )
 from citeweave.core.prose import Sentence
 from citeweave.retrieval.survey import Outline, Theme
 
 _DEVELOPMENT = "How the line developed"
 _THEME_OPENINGS = ("This theme has {}", "This strand gathers {}", "The group holds {}")
+_MOST_TIED = 3
 _PAPERS_FOR_A_CHAIN = 3
 _PAPERS_FOR_A_HISTORY = 6
 
@@ -26,7 +27,9 @@ _PAPERS_FOR_A_HISTORY = 6
 def plan(outline: Outline) -> list[Brief]:
     if not outline.papers:
         return []
-    if len(outline.papers) < _PAPERS_FOR_A_HISTORY:
+    has_shape = outline.links or outline.themes[1:] or any(paper.year for paper in outline.papers)
+    if len(outline.papers) < _PAPERS_FOR_A_HISTORY or not has_shape:
+        outline = outline.model_copy(update={"foundations": []})
         return [_overview(outline), _whole(outline), disputes(outline)]
     return [
         _overview(outline),
@@ -44,19 +47,21 @@ def _overview(outline: Outline) -> Brief:
     told = [sentence(scope, f", joined by {spelt(links, 'citation')}" * bool(links), ".")]
     if outline.naming_it is not None and 0 < outline.naming_it < count:
         named = f"The topic's own words appear in {spelt(outline.naming_it)} of them"
-        told.append(sentence(named, "; the rest are near those in subject or by citation."))
+        rest = "other is" if outline.naming_it == count - 1 else "rest are"
+        told.append(sentence(named, f"; the {rest} near those in subject or by citation."))
     if outline.themes[1:]:
         themes: list[Parts] = [[f"“{theme.label}”"] for theme in outline.themes]
         told.append(
             sentence(f"The papers fall into {spelt(len(themes), 'theme')}: ", listed(themes), ".")
         )
-    leader = outline.most_cited(list(outline.numbers))[0]
-    if (citers := len(outline.citers(leader))) > 1:
-        most = f"The one that the others cite most ({spelt(citers)} of them) is "
-        told.append(sentence(most, titled(outline, leader), "."))
-    debated = max(outline.numbers, key=lambda number: outline.tally(number).contrasting)
-    if outline.tally(debated).contrasting > 1:
-        told.append(sentence("The most disputed is ", titled(outline, debated), "."))
+    citers = {number: len(outline.citers(number)) for number in outline.numbers}
+    if cited := _leaders(outline, citers):
+        by = f"by {spelt(max(citers.values()))} of the others"
+        most = f"each {by}, are " if cited[1:] else f"{by}, is "
+        told.append(sentence("The most cited, ", most, listed(cited), "."))
+    if debated := _leaders(outline, {n: outline.tally(n).contrasting for n in outline.numbers}):
+        verb = "are" if debated[1:] else "is"
+        told.append(sentence(f"The most disputed {verb} ", listed(debated), "."))
     if retracted := [n for n in outline.numbers if outline.paper(n).retracted]:
         told.append(sentence("Do not rely on ", all_named(outline, retracted), "."))
     leaders = [outline.most_cited(theme.papers)[:2] for theme in outline.themes]
@@ -70,8 +75,15 @@ def _overview(outline: Outline) -> Brief:
     )
 
 
+def _leaders(outline: Outline, counts: dict[int, int]) -> list[Parts]:
+    """Those with the highest count; none when it is too low or too widely shared to tell."""
+    most = max(counts.values())
+    tied = [number for number, count in counts.items() if count == most]
+    return [recalled(outline, n) for n in tied] if most > 1 and len(tied) <= _MOST_TIED else []
+
+
 def _whole(outline: Outline) -> Brief:
-    """Too few papers for a history."""
+    """For papers that have no history to tell."""
     numbers = list(outline.numbers)
     task = "Say what each of these papers contributes, oldest first."
     return Brief("The papers", introduces=numbers, task=task, sources=numbers)
@@ -90,7 +102,8 @@ def _foundations(outline: Outline) -> Brief:
     resting = {citing for number in found for citing in outline.citers(number)} - set(found)
     others = len(outline.papers) - len(found)
     opening = sentence(
-        f"Of the {spelt(others)} other papers, {spelt(len(resting))} ",
+        f"Of the {spelt(others)} other papers, ",
+        "all " if len(resting) == others else f"{spelt(len(resting))} ",
         "cites " if len(resting) == 1 else "cite ",
         f"at least one of these {spelt(len(found))} early works."
         if found[1:]
@@ -122,11 +135,11 @@ def _chain(outline: Outline) -> list[Sentence]:
     told = [
         sentence(
             "The main chain of citations, in which each paper cites the one before, runs from ",
-            titled(outline, first),
+            recalled(outline, first),
             " through ",
             all_named(outline, between, dated=True),
             " to ",
-            titled(outline, last),
+            recalled(outline, last),
             ".",
         )
     ]
@@ -144,7 +157,8 @@ def _theme(outline: Outline, theme: Theme, turn: int) -> Brief:
     opening: Parts = [_THEME_OPENINGS[turn % len(_THEME_OPENINGS)].format(papers)]
     if roots:
         opening += [", including the early work of ", *all_named(outline, roots)]
-    closing = sentence("For its newest work, see ", all_named(outline, latest), " below.")
+    see = "For its newest work, see " if roots or own else "All are recent: see "
+    closing = sentence(see, all_named(outline, latest), " below.")
     return Brief(
         theme.label,
         level=2,
@@ -158,7 +172,11 @@ def _theme(outline: Outline, theme: Theme, turn: int) -> Brief:
 
 def _recent(outline: Outline) -> Brief:
     if not (found := outline.recent):
-        why = "The known dates of these papers are too close to set any apart as recent."
+        why = (
+            "The known dates of these papers are too close to set any apart as recent."
+            if any(paper.year for paper in outline.papers)
+            else "The library has no date for any of these papers."
+        )
         return Brief("Recent work", opening=[sentence(why)])
     parts: Parts = [f"The newest work here dates{period(outline, found)}"]
     leading = max(outline.themes, key=lambda theme: len(set(theme.papers) & set(found)))

@@ -1,7 +1,7 @@
 """The section on turning points, each with the counts that make it one."""
 
 from citeweave.agents.reviewer._brief import Brief
-from citeweave.agents.reviewer._wording import sentence, spelt, titled
+from citeweave.agents.reviewer._wording import recalled, sentence, spelt
 from citeweave.core.prose import Sentence
 from citeweave.retrieval.survey import Outline
 
@@ -38,13 +38,13 @@ def _disruption(outline: Outline, number: int, is_first: bool) -> list[Sentence]
     if not is_first:
         return [
             sentence(
-                "The same holds for ", titled(outline, number), f", at {citers} citers {score}"
+                "The same holds for ", recalled(outline, number), f", at {citers} citers {score}"
             )
         ]
     return [
         sentence(
             "Later work tends to cite ",
-            titled(outline, number),
+            recalled(outline, number),
             f" in place of its forerunners: {citers} citers cite none of its references {score}",
         )
     ]
@@ -58,7 +58,7 @@ def _novelty(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
     did = " brought together references that earlier work had seldom cited together"
     return [
         sentence(
-            titled(outline, number),
+            recalled(outline, number),
             did if is_first else " also made an unusual combination",
             f" (z = {paper.novelty.z:.1f}{rank}), and {spelt(len(outline.citers(number)))} of the "
             "papers here cite it.",
@@ -69,10 +69,10 @@ def _novelty(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
 def _uptake(outline: Outline, number: int, is_first: bool) -> list[Sentence]:
     citing, later = outline.uptake(number)
     if not is_first:
-        return [sentence("So was ", titled(outline, number), f", by {citing} of {later}.")]
+        return [sentence("So was ", recalled(outline, number), f", by {citing} of {later}.")]
     return [
         sentence(
-            titled(outline, number),
+            recalled(outline, number),
             f" was widely taken up: it is cited by {citing} of the {later} later papers here whose "
             "references are known.",
         )

@@ -5,12 +5,16 @@ from collections.abc import Iterable, Sequence
 
 from citeweave.core.papers import Paper
 from citeweave.core.prose import Sentence
+from citeweave.core.text import main_title
+from citeweave.export.bibliographies import family_and_given
 from citeweave.export.labels import byline, title_of
 from citeweave.retrieval.survey import Opinion, Outline
 
 Parts = list[str | int]
 
 _NUMBERED_CITATION = re.compile(r"\[[1-9]\d{0,2}(?:(?:\]?[,;–-] ?\[?|\] ?\[)\d{1,3})*\]")
+_WORDS_IN_A_SHORT_TITLE = 5
+_COINED = re.compile(r"\b[A-Z][a-z]+[A-Z]\w+")
 _NUMBERS = "no one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -33,9 +37,38 @@ def name(paper: Paper) -> str:
 
 
 def named(outline: Outline, number: int, *, dated: bool = False) -> Parts:
-    """Such as "Roe et al. (2001) [3]"."""
-    paper = outline.paper(number)
-    return [f"{name(paper)} ({paper.year}) " if dated and paper.year else f"{name(paper)} ", number]
+    """Such as "Roe et al. (2001) [3]", with as much more as tells it from its namesakes."""
+    paper, others = outline.paper(number), namesakes(outline, number)
+    who, details = name(paper), [str(paper.year)] * bool(paper.year and (dated or others))
+    initial = _initial(paper)
+    if initial and any(_initial(other) not in ("", initial) for other in others):
+        who = f"{initial}. {who}"
+    twins = (other for other in others if _initial(other) in ("", initial) or not initial)
+    if (short := _short_title(paper)) and any(twin.year == paper.year for twin in twins):
+        details.append(f"“{short}”")
+    return [f"{who} ({', '.join(details)}) " if details else f"{who} ", number]
+
+
+def namesakes(outline: Outline, number: int) -> list[Paper]:
+    own = name(outline.paper(number))
+    return [p for n, p in enumerate(outline.papers, 1) if n != number and name(p) == own]
+
+
+def _short_title(paper: Paper) -> str:
+    """A brief main title, or else a name coined in it, such as "TideRiver"; or nothing."""
+    if len((main := main_title(paper.title)).split()) <= _WORDS_IN_A_SHORT_TITLE:
+        return main
+    return coined[0] if (coined := _COINED.search(paper.title)) else ""
+
+
+def _initial(paper: Paper) -> str:
+    return family_and_given(paper.authors[0])[1][:1] if paper.authors else ""
+
+
+def recalled(outline: Outline, number: int) -> Parts:
+    """With its title, unless the foundations give that."""
+    is_known = number in outline.foundations and byline(outline.paper(number))
+    return named(outline, number, dated=True) if is_known else titled(outline, number)
 
 
 def titled(outline: Outline, number: int) -> Parts:

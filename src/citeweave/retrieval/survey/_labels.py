@@ -16,6 +16,7 @@ _WEIGHT_OF_A_TITLE = 2.5
 _WEIGHT_OF_ONE_WORD = 0.5
 _RARE_ENOUGH = 2.0
 _SHARE_OF_BEST_FOR_A_SECOND = 0.5
+_MISFITS_FORGIVEN = 4
 _TOKEN = re.compile(r"[^\W_]+(?:[-'’][^\W_]+)*|\S")
 _BREAKS = STOP_WORDS | frozenset(
     """able across after against all allow allows along also although among analyzing another any
@@ -29,13 +30,14 @@ _BREAKS = STOP_WORDS | frozenset(
     multiple must near need new no non not novel now number often one only org other others out over
     own paper participant participants per possible predict predicts present presents previous
     problem propose proposed proven provide provides rather recent reduce reduces require requires
-    result results reveal reveals role same set several should show showed shown shows significant
-    significantly simple since small some still studies study suggest suggests support supports
-    technique techniques ten them thereby therefore three through thus times toward towards twelve
-    twice two under understand up upon us use used useful uses using various versus very via vs way
-    ways well where whether whose why within without work would www year years yet you your
+    result results reveal reveals role same set sets several should show showed shown shows
+    significant significantly simple since small some still studies study suggest suggests support
+    supports technique techniques ten them thereby therefore three through thus times toward towards
+    twelve twice two under understand up upon us use used useful uses using various versus very via
+    vs way ways well where whether whose why within without work would www year years yet you your
     """.split()  # noqa: SIM905
 )
+_SAY_NOTHING = "data dataset information system tool framework"
 _BEFORE_A_VERB = frozenset("to we that which can may will not it they".split())  # noqa: SIM905
 _AFTER_A_VERB = frozenset("a an the their its our these this how them".split())  # noqa: SIM905
 _NOT_A_NOUN = re.compile(r"(?:[^e]ed|[^bmp]ly|able|ible|ous|ful|less|ical|ional|ual|ized?|ive)$")
@@ -48,7 +50,7 @@ def labels(
     spellings: dict[Phrase, Counter[str]] = defaultdict(Counter)
     uses = [[_phrases(paper, spellings) for paper in group] for group in groups]
     shares = [_shares(used) for used in uses]
-    general = set(stems(search_words(subject)))
+    general = set(stems(search_words(f"{subject} {_SAY_NOTHING}")))
     taken: list[Phrase] = []
     names = []
     for at in range(len(groups)):
@@ -58,13 +60,22 @@ def labels(
             phrase: (share - max((other[phrase] for other in others), default=0))
             * _worth(spellings[phrase], holders[phrase], rarity)
             for phrase, share in shares[at].items()
-            if holders[phrase] > 1 and phrase in spellings and not general.issuperset(phrase)
+            if holders[phrase] > 1
+            and phrase in spellings
+            and not general.issuperset(_stems(phrase))
         }
         chosen = _best(scores, taken, general)
         taken += chosen
         name = " and ".join(_spelt(spellings[phrase]) for phrase in chosen)
+        covered = sum(not used.keys().isdisjoint(chosen) for used in uses[at])
+        if chosen and len(uses[at]) - covered > max(covered, _MISFITS_FORGIVEN):
+            name = f"{_spelt(spellings[chosen[0]])} and other work"
         names.append(_capitalised(name))
     return names
+
+
+def _stems(phrase: Phrase) -> list[str]:
+    return "-".join(phrase).split("-")
 
 
 def _worth(spellings: Counter[str], holders: int, rarity: Callable[[str], float]) -> float:

@@ -16,6 +16,7 @@ _LEAST_CITERS_HERE = 2
 # Its references are unknown, so it only seems to rest on nothing.
 _WEIGHT_OF_A_STUB = 0.5
 _LEAST_UPTAKE = 3
+_LEAST_SUCCESSORS = 5
 _LEAST_SHARE_OF_UPTAKE = 0.3
 _LEAST_PERCENTILE = 70
 _PAPERS_FOR_TWO_OF_A_KIND = 30
@@ -82,6 +83,8 @@ def _novelty(outline: Outline, number: int) -> float:
 
 def _uptake(outline: Outline, number: int) -> float:
     citing, later = outline.uptake(number)
+    if later < _LEAST_SUCCESSORS:
+        return 0
     is_wide = citing >= max(_LEAST_UPTAKE, _LEAST_SHARE_OF_UPTAKE * later)
     return citing * citing / later if is_wide and number not in outline.foundations else 0
 
