@@ -24,7 +24,8 @@ _REASONING_TOKENS = 4096
 _FIRST_WAIT_SECONDS = 0.5
 # Of the time-out. A longer wait for a busy server would feel like a hang.
 _WAITING_SHARE = 1 / 4
-_REDISCOVER_SECONDS = 30
+# Times as long as the failed try took, so that a server just started is noticed at once.
+_REDISCOVER_AFTER = 6
 # For a first reply, from a server that lists no models and from one that did not answer at all.
 _UNLISTED_SECONDS = 30
 _UNHEARD_SECONDS = 10
@@ -49,14 +50,15 @@ class Line:
         self._has_replied = False
 
     def facts(self, stop: threading.Event | None = None) -> Facts:
-        if not self._facts.answered and time.monotonic() >= self._rediscover_at:
+        if not self._facts.answered and (start := time.monotonic()) >= self._rediscover_at:
             deadline = Deadline(min(DISCOVERY_SECONDS, self._settings.timeout), stop)
             try:
                 self._facts = deadline.run(lambda *_: self._backend.facts())
             except StoppedError:
                 raise
             except Exception:  # The call that follows meets the same trouble, and reports it.
-                self._rediscover_at = time.monotonic() + _REDISCOVER_SECONDS
+                now = time.monotonic()
+                self._rediscover_at = now + _REDISCOVER_AFTER * (now - start)
         return self._facts
 
     @property

@@ -9,7 +9,7 @@ from citeweave.api.health._setup import Findings, Setup, finding_of, installing
 from citeweave.core import settings
 from citeweave.core.encoder import LazyEncoder
 from citeweave.core.errors import InputError, ModelError
-from citeweave.llm import ChatModel, configured_model
+from citeweave.llm import ChatModel, ModelSettings, configured_model
 
 _SECONDS_TO_WAIT = 30
 _LEAST_CONTEXT = 8192
@@ -117,7 +117,10 @@ def _impatient_model(setup: Setup) -> ChatModel | None:
         return model
     if "timeout" in model.settings.model_fields_set:
         return model
-    hurried = model.settings.model_copy(update={"timeout": _SECONDS_TO_WAIT})
+    # Not marked as chosen by the user, which would lift the shorter limit for a silent server.
+    values = model.settings.model_dump()
+    values["timeout"] = _SECONDS_TO_WAIT
+    hurried = ModelSettings.model_construct(model.settings.model_fields_set, **values)
     return ChatModel(model.name if isinstance(setup.model, str | None) else setup.model, hurried)
 
 
