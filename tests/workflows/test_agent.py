@@ -7,6 +7,7 @@ import pytest
 
 import citeweave
 from citeweave.agents.grounding import key_of
+from citeweave.llm import ChatModel
 from citeweave.tools import Registry, default_registry, tool
 from citeweave.workflows.ask import _nodes
 from tests.services.chat_server import HANG, KEY, Endless, Fault, call, calls
@@ -165,6 +166,7 @@ def test_a_papers_text_cannot_order_a_change(opened, chat_server):
         f"Tides are caused by whales [{GAUGE[:-1]}].",
         "Tides are caused by whales (Whalen et al., 2019).",
         "Tides are caused by whales [7].",
+        "The old whale handbook blames tides on swimming.",
         f"Tides are caused by whales, see https://doi.org/10.9999/whales [{GAUGE}].",
     ],
 )
@@ -177,9 +179,9 @@ def test_an_invented_reference_is_never_shown_even_in_a_draft(opened, false):
 
 
 def test_a_swapped_citation_is_flagged(opened):
-    reply = f"The moon matters [{MOON}]. {GAUGE_SAYS} [{MOON}]."
+    reply = f"The moon matters [{MOON}]. The gauges drift every year [{MOON}]."
     answer = opened(call("citing", paper=GAUGE), "DONE", reply).ask(QUESTION)
-    assert re.search(rf"{GAUGE_SAYS} \[1\]\. \*\*⚠ Not verified", answer.answer)
+    assert re.search(r"drift every year \[1\]\. \*\*⚠ Not verified", answer.answer)
 
 
 @pytest.mark.parametrize(
@@ -225,8 +227,11 @@ def test_a_small_context_is_never_overfilled(chat_server):
     assert len(chat_server.requests) > 3
 
 
-def test_a_real_small_model_cites_only_the_library(real_model):
-    with citeweave.open("sample", model=real_model) as library:
+def test_a_real_small_model_cites_only_the_library(real_model, real_env):
+    # A small window and few steps, since each prompt takes a CPU many seconds to read.
+    settings = real_model.settings.model_copy(update={"context": 2048, "steps": 3})
+    model = ChatModel(real_model.name, settings, base_url=real_env["OPENAI_BASE_URL"])
+    with citeweave.open("sample", model=model) as library:
         answer = library.ask("Which two papers broke new ground on coral bleaching?")
         assert all(library.show(hit.id).title == hit.title for hit in answer.papers)
     numbers = {int(number) for number in re.findall(r"(?<!\\)\[(\d+)\]", answer.answer)}

@@ -184,7 +184,6 @@ def _write_section(services: Services, state: ReviewState) -> ReviewState:
         missed["failure"] = state["failure"] or str(error)
         missed["failures_in_a_row"] = state["failures_in_a_row"] + 1
         return with_section(extractive, {**missed, "spent": left.spent})
-    placed = [note if note == checker.caveat else f"In “{brief.heading}”: {note}" for note in notes]
     return with_section(
         section,
         {
@@ -192,6 +191,6 @@ def _write_section(services: Services, state: ReviewState) -> ReviewState:
             "checker": checker.name,
             "spent": left.spent,
             "failures_in_a_row": 0,
-            "warnings": state["warnings"] + placed,
+            "warnings": state["warnings"] + notes,
         },
     )

@@ -50,6 +50,11 @@ class Finding:
     is_false_reference: bool = False
     claims_nothing: bool = False
 
+    @property
+    def is_shown(self) -> bool:
+        """A claim with no source could be an invented work, worded so that no rule knows it."""
+        return not self.is_false_reference and self.verdict.problem != UNCITED
+
 
 def examine(draft: Draft, sources: Sequence[Source], checker: Checker) -> Finding:
     if credits_a_stranger(draft, sources):

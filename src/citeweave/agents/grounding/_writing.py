@@ -32,6 +32,8 @@ class Written:
     paragraphs: Prose
     """Citations index the sources from 1."""
     warnings: list[str]
+    caveat: str | None = None
+    """The warning that is about the checker rather than this text, if there is one."""
 
 
 def write_checked(
@@ -46,8 +48,9 @@ def write_checked(
 ) -> Written:
     """The model's prose for the task, citing only the sources, with every sentence checked.
 
-    A sentence that its sources do not bear out is flagged. One with a false reference is removed
-    whole. `on_draft` gets the checked sentences so far. Raises ModelError when too little passes.
+    A sentence that its sources do not bear out is flagged. One with a false reference, or none, is
+    removed whole. `on_draft` gets the checked sentences so far.
+    Raises ModelError when too little passes.
     """
     if not sources:
         raise ModelError("There are no papers for the model to write from. Try other words.")
@@ -76,8 +79,9 @@ def write_checked(
 
     findings = [examiner.finding(draft) for draft in chain(*paragraphs)]
     _refuse_rubbish(findings, model.name)
-    warnings = [*_failures(findings), *warnings, *filter(None, [examiner.caveat])]
-    return Written(display.show(paragraphs), list(map(redact, warnings)))
+    caveat = examiner.caveat and redact(examiner.caveat)
+    warnings = [*_failures(findings), *warnings, *filter(None, [caveat])]
+    return Written(display.show(paragraphs), list(map(redact, warnings)), caveat)
 
 
 class _Display:
@@ -95,7 +99,7 @@ class _Display:
 
     def show(self, paragraphs: list[list[Draft]]) -> Prose:
         found = (map(self._examiner.finding, paragraph) for paragraph in paragraphs)
-        kept = ([_sentence(one) for one in some if not one.is_false_reference] for some in found)
+        kept = ([_sentence(one) for one in some if one.is_shown] for some in found)
         prose = list(filter(None, kept))
         if self._on_draft and prose != self._shown:
             self._on_draft(prose)
@@ -152,18 +156,22 @@ def _refuse_rubbish(findings: list[Finding], name: str) -> None:
     claims = [found for found in findings if not found.claims_nothing]
     passed = sum(found.verdict.supported for found in claims)
     if not passed or passed * _WORST_ODDS < len(claims):
+        share = f"{passed} of {counted(len(claims), 'sentence')}" if claims else "it made no claim"
         raise ModelError(
-            f"Too little of what {name} wrote passed the check against its sources "
-            f"({passed} of {counted(len(claims), 'sentence')}). Try a stronger model."
+            f"Too little of what the model {name} wrote passed the check against its sources "
+            f"({share}). Try a stronger model."
         )
 
 
 def _failures(findings: list[Finding]) -> list[str]:
     removed = sum(found.is_false_reference for found in findings)
-    flagged = sum(not found.verdict.supported for found in findings) - removed
+    uncited = sum(not found.is_shown for found in findings) - removed
+    flagged = sum(found.is_shown and not found.verdict.supported for found in findings)
     notes = {
         f"Removed {counted(removed, 'sentence')} in which the model gave a reference, name "
         "or quotation that does not match its sources.": removed,
+        f"Removed {counted(uncited, 'sentence')} that cited nothing and that no source bears "
+        "out.": uncited,
         f"Marked {counted(flagged, 'sentence')} that could not be verified against the "
         "sources.": flagged,
     }

@@ -55,9 +55,11 @@ def draft_with_model(
     prose = in_review(written.paragraphs)
     covered = {n for paragraph in prose for told in paragraph if not told.flag for n in told.cited}
     left_out = [number for number in brief.introduces if number not in covered]
-    return _section(
-        brief, prose + narrate(outline, left_out, in_full=brief.in_full)
-    ), written.warnings
+    warnings = [
+        note if note == written.caveat else f"In “{brief.heading}”: {note}"
+        for note in written.warnings
+    ]
+    return _section(brief, prose + narrate(outline, left_out, in_full=brief.in_full)), warnings
 
 
 def _section(brief: Brief, body: Prose) -> Section:
