@@ -198,3 +198,68 @@ def test_a_paragraph_with_a_bad_page_is_reported(tmp_path, page):
     with citeweave.open(tmp_path / "library") as library:
         (skipped,) = library.add(write_papers(tmp_path / "a.jsonl", [bad])).skipped
     assert "page" in skipped.reason
+
+
+BENCH = {
+    "Introduction": "Many groups have used HeLa cells grown in flasks.",
+    "Methods > Cells": "MCF-7 cells were cultured in DMEM.",
+    "Methods > Animals": "Subjects were male zebra finches (n = 110).",
+    "Methods > Sorting": "Cells were sorted on an Accuri C6 flow cytometer.",
+    "Methods > Imaging": "The tissue was then looked at under the microscope for a while.",
+    "Methods > Lysis": "Protein concentration was determined by the BCA assay.",
+    "Methods > Surgery": "Birds were kept under isoflurane throughout.",
+    "Methods > Analysis": "Traces were processed using Spikefit.",
+    "Methods > Scores": "Song tempo was defined as syllables per second.",
+}
+FINDING = "Here we report that finches learn by night."
+
+
+@pytest.fixture(scope="module")
+def bench(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bench")
+    finches = paper(
+        "f",
+        title="Nightsong: learning in finches",
+        year=2020,
+        authors=["Ann Roe"],
+        abstract=f"Birds sing to attract their mates. {FINDING}",
+        paragraphs=[{"section": section, "text": text} for section, text in BENCH.items()],
+    )
+    with citeweave.open(folder / "library", encoder="none") as opened:
+        opened.add(write_papers(folder / "papers.jsonl", [finches, OWLS]))
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("question", "quoted"),
+    [
+        ("Which cell line did Roe 2020 use?", BENCH["Methods > Cells"]),
+        ("What was the sex of the animals in Roe 2020?", BENCH["Methods > Animals"]),
+        ("Which flow cytometer did Roe 2020 use?", BENCH["Methods > Sorting"]),
+        ("How did Roe 2020 measure protein concentration?", BENCH["Methods > Lysis"]),
+        ("What anaesthetic was used in Roe 2020?", BENCH["Methods > Surgery"]),
+        ("What software did Roe 2020 use?", BENCH["Methods > Analysis"]),
+        ("How is song tempo defined in Roe 2020?", BENCH["Methods > Scores"]),
+        ("What is the main finding of Roe 2020?", FINDING),
+        ("Which microscope did Roe 2020 use?", None),
+        ("What were the exclusion criteria in Roe 2020?", None),
+    ],
+)
+def test_a_detail_of_the_methods_is_quoted_alone_or_not_at_all(bench, question, quoted):
+    answer = bench.ask(question)
+    assert answer.intent == "content"
+    assert [one.text for hit in answer.papers for one in hit.evidence] == [quoted] * bool(quoted)
+
+
+def test_a_sentence_that_may_be_overleaf_is_said_to_be(library_of):
+    filler = "The room was quiet and dark all through the day and the night. " * 5
+    paragraphs = [{"text": filler + text, "page": 3} for text in (DOSE, MICE)]
+    library = library_of([paper("a", paragraphs=paragraphs)])
+    assert "may be on a later page" in put(library, "How many mice?", "a").warnings[0]
+    assert put(library, "What dose of ketamine?", "a").warnings == []
+
+
+def test_a_retracted_paper_is_quoted_with_its_mark(library_of):
+    library = library_of([{**WHISKERS, "retracted": True}, OWLS])
+    for name in ("w", None):
+        assert "retracted" in put(library, "What dose of ketamine?", name).answer.lower()

@@ -2,7 +2,7 @@
 
 import re
 
-from citeweave.core.errors import PaperLookupError, PaperNotFoundError
+from citeweave.core.errors import AmbiguousPaperError, PaperLookupError, PaperNotFoundError
 from citeweave.core.questions import Filters, Question
 from citeweave.retrieval.content import content, read_question
 from citeweave.retrieval.corpus import Corpus
@@ -29,6 +29,7 @@ def fitted(corpus: Corpus, question: Question, wording: str) -> Question:
     question = _without_false_authors(corpus, question.model_copy(deep=True), wording)
     if question.intent == "content":
         question = _without_false_papers(corpus, question, wording)
+        question.papers = [_readable(corpus, name) for name in question.papers]
     elif _may_be_factual(corpus, question, wording):
         question = _as_content(corpus, question, wording) or question
     if question.intent == "related" and question.order and not question.papers:
@@ -65,6 +66,18 @@ def _without_false_papers(corpus: Corpus, question: Question, wording: str) -> Q
         if not isinstance(error, PaperNotFoundError) and not name.islower():
             return question
     return question.model_copy(update={"papers": []})
+
+
+def _readable(corpus: Corpus, name: str) -> str:
+    """Of the papers that "Smith 2019" fits, those that are only cited have nothing to quote."""
+    try:
+        resolve(corpus, name)
+    except AmbiguousPaperError as error:
+        held = [paper.id for paper in error.candidates if not paper.stub]
+        return held[0] if len(held) == 1 else name
+    except PaperLookupError:
+        pass
+    return name
 
 
 def _may_be_factual(corpus: Corpus, question: Question, wording: str) -> bool:

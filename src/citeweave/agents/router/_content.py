@@ -34,16 +34,35 @@ _DOES = (
     r"(?:use|employ|say|state|report|find|show|conclude|claim|measure|test|recruit|include|"
     r"exclude|collect|sample|train|evaluate|analy[sz]e|define|assume|propose|recommend|achieve|"
     r"observe|mention|describe|control for|hypothesi[sz]e|study|examine|run|administer|"
-    r"acknowledge|compute|calculate|estimate|enrol+)\b"
+    r"acknowledge|compute|calculate|estimate|enrol+|inject|give|obtain|record|deposit|grow|"
+    r"culture|incubate|treat|fit|quantify|determine|screen|isolate|purify|interview)\b"
 )
 _DONE = (
     r"(?:used|tested|recruited|enrolled|included|excluded|measured|collected|sampled|trained|"
-    r"evaluated|analy[sz]ed|administered|injected|given|housed|kept|reported|funded|validated)\b"
+    r"evaluated|analy[sz]ed|administered|injected|given|housed|kept|reported|funded|validated|"
+    r"grown|cultured|incubated|stored|treated|fixed|stained|imaged|recorded|screened|sequenced|"
+    r"randomi[sz]ed|blinded|anaesthetized|anesthetized|fed|purified|centrifuged|quantified)\b"
 )
+# Whatever is asked about these is asked about a study's insides.
+_DETAIL = (
+    r"\b(?:how (?:many|much|long|old|often|large|big|thick)|temperatures?|dos(?:e|age)s?|"
+    r"concentrations?|durations?|ages?|sex|species|strains?|cell lines?|software|statistic\w+|"
+    r"(?:in|ex)clusion|criteria|ethic\w+|consent|pre-?registered|(?:data|code) .{0,60}availab\w+|"
+    r"participants|subjects|patients|animals|mice|rats|sample sizes?|resolution|\w*prevalence|"
+    r"(?:\w+ )(?:rate|size|period)|humidity|ph|control group|primary (?:outcome|endpoint)|"
+    r"(?:conflicts? of|competing) interests?|carried out|conducted|defined|paid for|IRB|"
+    r"adverse events|side effects)\b"
+)
+_DRAWS_ON = (
+    r"(?:\w+ )?(?:dr[ae]w|rel[yi]|build|extend|follow|get|receive|change|lead|come|do\b|set off|"
+    r"origin|begin|start|stem|spark|spawn|grow out|emerge|evolve|derive|borrow|replace|overturn)"
+)
+_ANY = rf"(?:(?!{_SURE}).)"
 _PART = (
     r"(?:sample sizes?|limitations?|caveats?|data ?sets?|methods?|methodology|apparatus|"
     r"(?:main |key )?(?:findings?|results?|conclusions?)|hypothes[ie]s|aims?|participants|"
-    r"effect sizes?|dos(?:e|age)s?|accuracy|baselines?|funding|future work|assumptions?)"
+    r"effect sizes?|dos(?:e|age)s?|accuracy|baselines?|funding|future work|assumptions?|"
+    r"take-?(?:home message|aways?)|bottom line)"
 )
 _OF_A_STUDY = r"(?:sample sizes?|data ?sets?|apparatus|limitations|(?:main|key) findings?)"
 _THE_PART = rf"(?:what(?: {_AUX}|['’]s) |summari[sz]e )?(?:the )?(?:\w+ )?{_PART}"
@@ -51,11 +70,21 @@ _THE_PART = rf"(?:what(?: {_AUX}|['’]s) |summari[sz]e )?(?:the )?(?:\w+ )?{_PA
 # These ask about papers or their relations, whatever else they hold.
 _OTHER_INTENT = (
     r"\b(?:(?<!how many )(?:papers|articles|publications)|works(?! *\W*$)|studies|literature|"
-    r"cit(?:e[sd]?|ers?|ing|ations?)|referenc\w+|bibliography|novel\w*|original\w*|disrupti\w+|"
+    r"cit(?:e[sd]?|ers?|ing|ations?)|bibliography|original\w*|disrupti\w+|"
+    r"referenc\w+(?! (?:genome|gene|electrode|strain|standard))|novel\w*(?! object)|"
     r"new (?:in|about)|influen(?:ced|tial)|inspir\w+|buil[dt] (?:up)?on|le[a]?d to|published|"
     r"retracted|(?:been|be|ever|later|since|independently) \w+(?:ed|n)|h[eo]ld up|others?\b(?! \w)|"
     r"people (?:say|think)|any(?:one|thing)|presented (?:in|at)|^where is|critics|"
     r"alongside|lineage|read(?:ing)?(?= next| after|\W*$))\b"
+)
+# A frame that leaves most of the wording open gives way to these as well.
+_A_RELATION = (
+    r"\b(?:disput|refut|contradict|critici|challeng|(?:dis)?agree|confirm|replicat(?:ed|ion)|"
+    r"reproduc|corroborat|support|endors|prais|debunk|discredit|debat|controvers|doubt|flaw|wrong|"
+    r"problem|fail|errors? in|(?:hold|stand|origin|path|link)s?\b|roots of|c[oa]me from|descend|"
+    r"ancest|connect|relat(?:ed?|ion)|similar|hops|idea|innovat|ground|breakthrough|turning|"
+    r"over time|history|creativ|unusual|conventional|impact|mention|togeth|sources|wr[io]t|appear|"
+    r"journal|venue|year\b|researchers|evidence|who ha|how (?:widely|many (?:times|papers|steps)))"
 )
 
 
@@ -81,7 +110,7 @@ _FRAMES = [
     rf"{OPENING}{_WH}.{{0,80}} {_DONE}.{{0,60}} (?:in|by) {_list_of(_SURE)}{CLOSING}",
     rf"{OPENING}how (?:many|much|long|old|large|big)\b.*\bin {_list_of(_SURE)}{CLOSING}",
     rf"{OPENING}who (?:funded|paid for|took part in|participated in) {_list_of(_LIKELY)}{CLOSING}",
-    rf"{OPENING}(?:{_WH}(?: (?!and\b)[\w-]+){{0,6}} )?{_AUX} {_UNNAMED} (?:\w+ly )?{_DOES}",
+    rf"{OPENING}(?:{_WH}(?: (?!and\b)[\w./-]+){{0,6}} )?{_AUX} {_UNNAMED} (?:\w+ly )?{_DOES}",
     rf"{OPENING}(?:what {_AUX} )?(?:their|its|the {_STUDY}['’]s) (?:\w+ )?{_PART}{CLOSING}",
     rf"{OPENING}{_THE_PART} (?:of|in) {_UNNAMED}{CLOSING}",
     rf"{OPENING}what(?: {_AUX}|['’]s) the (?:main |key )?{_PART}{CLOSING}",
@@ -94,6 +123,16 @@ _FRAMES = [
     rf"{OPENING}{_WH}.{{0,80}}\b(?:was|were) {_DONE} (?:in|to train) {_list_of(_LIKELY)}{CLOSING}",
     rf"{OPENING}what(?: {_AUX}|['’]s) the {_OF_A_STUDY} (?:of|in) "
     rf"(?!.* (?:according to|raised by) )(?P<paper>{_WORD}[^?]{{0,200}}?){CLOSING}",
+]
+# The model has seen few such questions, and takes them for anything.
+_OPEN_FRAMES = [
+    rf"{OPENING}(?:{_WH}|{_AUX}\b){_ANY}{{6,150}} in {_list_of(_SURE)}{_ANY}{{0,60}}$",
+    rf"{OPENING}(?=.*(?:{_DETAIL}|{_DONE})){_ASKS}{_ANY}{{0,150}} {_list_of(_SURE)}{_ANY}{{0,80}}$",
+    rf"{OPENING}(?=.*{_DETAIL})(?:{_WH}.{{0,40}} )?(?:was|were|did) they? {_ANY}*$",
+    rf"{OPENING}{_WH}{_ANY}{{0,80}} did {_list_of(_SURE)} (?!{_DRAWS_ON})[a-z]{_ANY}*$",
+    rf"{OPENING}what was the(?! (?:first|last|most|best)\b)(?-i: [a-z]+){{1,3}}{CLOSING}",
+    rf"{OPENING}(?:{_WH}(?: \w+)? )?(?:was|were) the (?:\w+ ){{1,3}}{_DONE}",
+    rf"{OPENING}who approved (?:the (?:study|protocol|experiments?)|it)\b{_ANY}*$",
 ]
 # These hold only where the model sees nothing but a search.
 _WAS_DONE = rf"{OPENING}{_WH}.{{0,80}}\b(?:was|were) (?:[\w-]+ ){{0,4}}{_DONE}"
@@ -122,7 +161,8 @@ def about_content(wording: Wording, guess: Question, read: Reader) -> Question |
         return None
     # The model may take "used" to mean "cited".
     weaker = {"search": _FRAMES_OF_A_SEARCH, "citing": [_WAS_DONE]}.get(guess.intent, [])
-    for frame in _FRAMES + weaker:
+    is_open = not wording.find(_A_RELATION)
+    for frame in _FRAMES + _OPEN_FRAMES * is_open + weaker:
         if match := wording.find(frame):
             papers = _names(wording, match)
             return Question(intent="content", topic=wording.text.strip(), papers=papers)

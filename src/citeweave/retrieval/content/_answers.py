@@ -16,6 +16,7 @@ from citeweave.retrieval.content._passages import (
     Passage,
     is_full_text,
     likeliest_passages,
+    may_run_overleaf,
     passages_of,
 )
 from citeweave.retrieval.content._scoring import Scored, ranked
@@ -56,7 +57,10 @@ def content(corpus: Corpus, request: Request) -> Findings:
             return found
     if not can_search:
         return Findings(reason="Which paper do you mean? Name it by its title or DOI.")
-    return _from_library(corpus, asked, allowed, request.top or _PAPERS_LISTED)
+    found = _from_library(corpus, asked, allowed, request.top or _PAPERS_LISTED)
+    if found.papers and asked.means_one_paper:
+        found.warnings.append("No paper was named, so all were read. Name one to ask only of it.")
+    return found
 
 
 def _only_paper(corpus: Corpus, allowed: Mask) -> int | None:
@@ -117,6 +121,9 @@ def _quotable(found: Sequence[Scored], most: int) -> list[Scored]:
     for one in found:
         if not one.answers or one.score < found[0].score - _MARGIN or len(kept) == most:
             break
+        # An abstract opens with background, which adds nothing to a plain answer.
+        if one.signs.in_abstract and one.signs.plainly_stated < found[0].signs.plainly_stated:
+            continue
         own = [other for other in kept if other.passage.key == one.passage.key]
         is_repeat = any(_overlap(one, other) for other in own)
         if len(own) < _QUOTATIONS_A_PAPER and not is_repeat:
@@ -147,7 +154,14 @@ def _findings(corpus: Corpus, chosen: dict[int, list[Scored]], warnings: list[st
         [chosen[key][0].score for key in keys],
         lambda key, _: {"evidence": [_quotation(one) for one in chosen[key]]},
     )
-    return Findings(papers=papers, warnings=warnings)
+    overleaf = dict.fromkeys(
+        f"The paragraph quoted from page {one.passage.paragraph.page} of {one.passage.paper.label} "
+        "starts there, and the sentence may be on a later page."
+        for key in keys
+        for one in chosen[key]
+        if one.span[0] and may_run_overleaf(corpus, one.passage)
+    )
+    return Findings(papers=papers, warnings=[*warnings, *overleaf])
 
 
 def _quotation(found: Scored) -> Evidence:

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from citeweave.core.papers import Paper
 from citeweave.core.text import STOP_WORDS, main_title, name_words, search_words, words
 from citeweave.graph_store.text_index import stems
-from citeweave.retrieval.content._aspects import ASPECTS, Aspect
+from citeweave.retrieval.content._aspects import ASPECTS, DOSAGE, Aspect
 from citeweave.retrieval.content._vocabulary import (
     FORMS,
     FRAMING,
@@ -19,7 +19,9 @@ from citeweave.retrieval.content._vocabulary import (
     PROCEDURE,
     SERIOUS,
     SYNONYMS,
+    THEIR_DOING,
     VALUES,
+    WHICH_ONE,
     Form,
     Value,
 )
@@ -31,12 +33,13 @@ _SAME_WORD = 80
 _IDENTIFIER = re.compile(r"\S*(?:\b10\.\d{4,}/|://|\b(?:id|doi|arxiv|pmid):|\d{4}\.\d{4})\S*", re.I)
 _UNNAMED = re.compile(
     r"\b(?:(?:did|does|do|was|were|is|are|have|funded) (?:they|their|its?)|were (?:the|there)|"
-    r"the authors?|(?:the|this|that) (?:paper|study|article|work))\b",
+    r"was the \w+ (?:of|in) the|the authors?|(?:the|this|that) (?:paper|study|article|work))\b",
     re.IGNORECASE,
 )
+_HOW_DONE = re.compile(r"how (?:did|was|were)\b", re.IGNORECASE)
 _IDLE = re.compile(
     r"\b(?:(?:took|take|taking) part|participated?|in total|(?:were|was) (?:there|included|tested)|"
-    r"(?:they|authors) (?:test|include|have|run)|(?<=the )main)\b",
+    r"(?:they|authors) (?:test|include|have|run)|(?<=the )main|carried out)\b",
     re.IGNORECASE,
 )
 
@@ -51,6 +54,10 @@ class Asked:
     form: Form | None
     values: list[tuple[Value, set[str]]]
     """Each with the stems that it should stand beside. One of them is enough."""
+    kind: list[str]
+    """The stems of "flow cytometer" in "which flow cytometer did they use?"."""
+    is_about_procedure: bool
+    """If so, what others did is no answer."""
     sections: re.Pattern[str] | None
     """Where the answer is likeliest."""
     means_one_paper: bool
@@ -73,6 +80,9 @@ def read_question(question: str, about: Sequence[Paper] = ()) -> Asked:
     for paper in about:
         text = _without_name(text, paper)
     aspect = next((one for one in ASPECTS if one.asked.search(text)), None)
+    wants_a_method = bool(_HOW_DONE.match(text))
+    if wants_a_method and aspect is DOSAGE:
+        aspect = None
     form = next((one for one in FORMS if one.asked.search(text)), None)
     values = [
         (value, _with_synonyms(stems(nouns)))
@@ -80,16 +90,20 @@ def read_question(question: str, about: Sequence[Paper] = ()) -> Asked:
         if (thing := value.asked.search(text)) and (nouns := _nouns(thing[1]))
         if not (aspect and aspect.asked.search(thing[1]))
     ]
-    rest = _IDLE.sub(" ", text)
+    which = None if aspect or form or values else WHICH_ONE.search(text)
+    rest = text
     for kind in filter(None, [aspect, form]):
         rest = kind.asked.sub(" ", rest)
+    rest = _IDLE.sub(" ", rest)
     needed = list(dict.fromkeys(word for word in search_words(rest) if word not in FRAMING))
     return Asked(
         text=text,
         words=needed,
         aspect=aspect,
         form=form,
-        values=values if needed else [],
+        values=values if needed and not wants_a_method else [],
+        kind=stems(_nouns(which[1])) if which else [],
+        is_about_procedure=bool(aspect or THEIR_DOING.search(text)),
         sections=aspect.sections if aspect else METHODS if PROCEDURE.search(text) else None,
         means_one_paper=bool(_UNNAMED.search(text)),
     )

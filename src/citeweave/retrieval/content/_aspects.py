@@ -19,6 +19,16 @@ _SAMPLED = (
     f"{PEOPLE} {_ANIMALS} animals children infants women men individuals users donors samples "
     "specimens colonies plants dogs pigs sheep goats cattle households"
 ).replace(" ", "|")
+# Papers name these without saying what kind of thing they are.
+_MEMBERS = {
+    r"ana?esthe\w+": r"\w+flurane|halothane|ketamine|urethane|\w*barbital|propofol|tricaine",
+    "detergents?": r"Triton|Tween|NP-?40|CHAPS|digitonin|DDM|\w*(?:malto|gluco)(?:pyrano)?side",
+    r"sequenc(?:ers?|ing platforms?)": r"\w+Seq ?\d+|(?:Hi|Mi|Nova|Next)Seq|Genome Analyzer|PacBio",
+    "microscopes?": r"(?<!^)(?-i:[A-Z])\w+ .{0,60}microscopes?|"
+    r"microscopes? \((?!Fig)(?-i:[A-Z])\w+",
+    "fixatives?": r"\w*formaldehyde|formalin|glutaraldehyde|PFA",
+    "optimi[sz]ers?": r"(?-i:Adam\w*)|SGD|RMSProp|Ada(?:grad|delta)|gradient descent|L-BFGS",
+}
 _ENDING = "discussion|conclu|limitation|future|outlook"
 
 
@@ -45,7 +55,8 @@ def _aspect(
 _DESCRIBING = rf"(?!(?:of|in|for|and|to|was|were|between|per|{TIME})\b)[\w/-]+"
 _ENROLLED = r"took part|participated|recruited|enrolled|(?:a|in) total|were (?:used|tested|"
 _ENROLLED += (
-    r"included|studied)|we (?:used|tested|studied)|(?:sample|survey|cohort) (?:of|comprised)"
+    r"included|studied)|we (?:used|tested|studied)|(?:survey|cohort) (?:of|comprised)|"
+    r"(?:subjects|participants) were"
 )
 _USED = r"(?:we|were|was|is|are) (?:\w+ )?(?:used?|performed|evaluated?|trained|train)|using"
 _TESTS = (
@@ -54,6 +65,17 @@ _TESTS = (
     r"(?:linear|logistic|Cox) regression|mixed.(?:effects? )?models?|analysis of variance"
 )
 
+_COMPUTED = (
+    r"(?:analy[sz]ed|processed|implemented|aligned|mapped|fit(?:ted)?|computed|refined|plotted|"
+    r"simulated|(?:analys[ie]s|statistics|mapping|alignments?|simulations) (?:was|were) \w+)"
+)
+_KEPT = (
+    r"maintained|reared|raised|housed|grown|cultured|obtained|purchased|isolate|performed (?:on|in)"
+)
+_CELL_LINE = r"(?-i:HeLa|Vero|Jurkat|[A-Z][A-Za-z]{0,9}[ -]?\d[\w./-]{0,9}|[A-Z]{3,4})"
+_HUSBANDRY = "animal|strain|husbandry|care|culture|material(?!s? and)|stock|mice|subjects|cell line"
+
+DOSAGE = _aspect(DOSE, AMOUNT, f"{DOSE}|kg")
 ASPECTS = [
     _aspect(
         r"sample sizes?|(?:how (?:large|big) (?:was|is)|size of) (?:the|their|its) (?:sample|"
@@ -83,26 +105,31 @@ ASPECTS = [
     ),
     _aspect(
         r"(?:main|key|major|principal) (?:findings?|results?|conclusions?|contributions?|claims?)|"
-        r"conclu(?:de|ded|sions?)|(?<!be )(?:find|found|show|findings|results)(?=\W*$)",
+        r"conclu(?:de|ded|sions?)|take-?(?:home message|aways?)|bottom line|(?:findings|results|"
+        r"what (?:did|does|do|was|have) (?:\S+ ){0,3}(?:find|found|show))(?=\W*$)",
         r"we (?:\w+ ){0,2}(?:show|shown|find|found|demonstrated?|conclude|report|present|propose|"
         r"introduce)|in (?:conclusion|summary)|(?:results|findings|data) (?:\w+ )?(?:show|suggest|"
         r"indicate|demonstrate|reveal)",
-        r"we (?:\w+ )?(?:show|find|found|demonstrate|conclude)|in (?:conclusion|summary)|results",
-        "abstract|conclu",
+        r"we (?:\w+ )?(?:show|find|found|demonstrate|conclude|report|identif\w+|discover\w*)|"
+        r"in (?:conclusion|summary)|results|findings|reveal(?:s|ed)?",
+        "^(?:abstract|conclu)",
         "abstract|conclusions?",
     ),
     _aspect(
-        r"hypothes[ie]s|(?:aims?|goals?|purpose|objectives?)(?! lens)|research questions?",
-        r"we (?:\w+ )?(?:hypothesi[sz]ed?|aim(?:ed)?|sought|set out|asked|investigated?|tested "
-        r"whether)|(?:aim|goal|purpose|objective|hypothesis) (?:\w+ ){0,4}(?:is|was) (?:to|that)",
+        r"hypothes[ie]s|aims?|goals?|purpose|objectives?(?= of|\W*$)|research questions?",
+        r"we (?:\w+ )?(?:hypothesi[sz]ed?|aim(?:ed)?|sought|set out|investigated?|"
+        r"(?:tested|asked) (?:whether|how|if))|(?:aim|goal|purpose|objective|"
+        r"hypothesis) (?:\w+ ){0,4}(?:is|was) (?:to|that)",
         rf"here|{OUR_WORK}",
         "abstract|intro|background",
     ),
     _aspect(
-        r"(?:data|code)(?: \w+)? availab(?:le|ility)|deposited|download|accession(?: numbers?)?",
-        r"(?:available|deposited|accessible|released?|downloaded) (?:\w+ ){0,2}(?:at|in|from|on|"
-        r"under|upon|through|via)|accession|github|(?:publicly|freely) available",
-        r"https?|github|accession|deposited",
+        r"(?:data|code)(?=.{0,60} (?:availab|deposit))|availab(?:le|ility)(?=\W*$)|"
+        r"(?:share|release|deposit)(?=.{0,30} (?:data|code))|deposited|download|"
+        r"accession(?: numbers?)?",
+        r"(?:available|deposited|accessible|released?|downloaded|submitted) (?:\w+ ){0,2}(?:at|in|"
+        r"from|on|under|upon|through|via|to the)|accession|github|(?:publicly|freely) available",
+        r"github|accession|deposited|submitted|available",
         "availab|data|code",
     ),
     _aspect(
@@ -112,26 +139,29 @@ ASPECTS = [
         f"{METHODS_WORDS}|data|evaluat",
     ),
     _aspect(
-        r"statistical(?:ly)? (?:tests?|analys[ie]s|methods?)|statistics",
+        r"(?:statistical(?:ly)? (?:tests?|analys[ie]s|methods?)|statistics)(?<!for statistics)"
+        r"(?! (?:software|package|program))",
         _TESTS,
         rf"{_USED}|statistical\w*",
         "statistic|analys",
     ),
     _aspect(
-        r"software(?: packages?)?|programming languages?|toolbox(?:es)?",
+        r"(?:software|program)(?: packages?)?|programming languages?|toolbox(?:es)?",
         r"software|toolbox|packages?|MATLAB|Python|ImageJ|Fiji|Prism|SPSS|Stata|PyTorch|TensorFlow|"
-        r"(?:in|using|with) (?-i:R)|implemented (?:\w+ ){0,2}(?:in|with|using)",
-        rf"{_USED}|version",
+        rf"(?:in|using|with) (?-i:R)|{_COMPUTED} (?:\w+ ){{0,3}}(?:in|with|using) (?:the )?"
+        r"(?!an? |Fig|Table|Student|\w*ANOVA)(?-i:[a-z]*[A-Z])[\w-]+"
+        r"(?! (?:test|method|buffer|kit))",
+        r"software|version|statistical|(?:using|with) \w+ v?\d+\.[\d.]+",
     ),
     _aspect(
-        r"fund(?:ed|ing|ers?|s)?|paid for|sponsor(?:ed|s)?",
+        r"fund(?:ed|ing|ers?|s)?|paid for(?: the research)?|sponsor(?:ed|s)?",
         r"funded|funding|grants?|fellowships?|financial support|work was supported",
         r"funded by|supported by",
         "fund|acknowledg",
         "funding",
     ),
     _aspect(
-        r"ethic(?:s|al)(?: (?:approval|committee|board))?|IRB",
+        r"ethic(?:s|al)(?: (?:approval|committee|board))?|IRB|who approved",
         r"approved by|ethic\w+ (?:\w+ )?(?:approval|committee|board)|review board|IRB|IACUC",
         "approved",
         f"{METHODS_WORDS}|ethic",
@@ -142,7 +172,7 @@ ASPECTS = [
         "declares?",
         "interest",
     ),
-    _aspect(DOSE, AMOUNT, f"{DOSE}|kg"),
+    DOSAGE,
     _aspect(
         r"(?:what|which)(?: was the| is the)? temperatures?|how (?:hot|warm|cold)",
         rf"{NUMBER} ?(?:[°º˚] ?[CF]?|℃|degrees|(?-i:K))|room temperature",
@@ -164,12 +194,32 @@ ASPECTS = [
     _aspect(
         r"(?<=what |hich )(?:model )?(?:species|organisms?|animals?|animal models?)",
         rf"{_ANIMALS.replace(' ', '|')}|mouse|rat|yeast|Drosophila|Arabidopsis|Xenopus|"
-        r"(?-i:[A-Z]\. [a-z]{4,})",
-        rf"{_USED}|strains?|males?|females?",
-        f"{METHODS_WORDS}|animal|abstract",
+        r"(?-i:[A-Z]\. [a-z]{4,}|[A-Z][a-z]{3,}(?:a|us|um) [a-z]{3,}(?:a|us|is|um|ae|i))",
+        rf"{_KEPT}|we (?:used|studied)|strains?|males?|females?",
+        f"{_HUSBANDRY}|abstract",
     ),
     _aspect(
-        r"where (?:was|were) (?:it|the \w+) (?:conducted|done|carried out|run|performed)",
+        r"(?<=what |hich )cell(?: lines?| types?|s(?= did| were))",
+        rf"{_CELL_LINE} cell lines?|^(?=.*(?:{_KEPT})).*{_CELL_LINE} cells|"
+        rf"cell lines? .{{0,30}}{_CELL_LINE}(?<!CO2)",
+        _KEPT,
+        _HUSBANDRY,
+    ),
+    _aspect(
+        r"(?:(?<=what )|(?<=which )|(?<=the ))(?:sex(?:es)?|genders?)(?= of| w| did|\W*$)",
+        r"(?:fe)?males?|(?:wo)?men|(?:both|either) sex(?:es)?",
+        rf"{_KEPT}|{_ENROLLED}",
+        f"{METHODS_WORDS}|{_HUSBANDRY}",
+    ),
+    _aspect(
+        r"(?:ex|in)clusion criteri(?:a|on)|eligib\w+",
+        r"(?:ex|in)clusion criteri(?:a|on)|eligib\w+|we (?:\w+ )?excluded|"
+        rf"(?:{_SAMPLED}|trials|cells|neurons|recordings|data) .{{0,120}}(?:were|was) (?:\w+ )?"
+        r"(?:excluded|discarded|included (?:only )?if)",
+        "criteri(?:a|on)|if|because",
+    ),
+    _aspect(
+        r"where (?:was|were) (?:it|the \w+) (?:in )?(?:conducted|done|carried out|run|performed)",
         r"(?:conducted|carried out|performed|recruited|collected|established|took place) "
         r"(?:\w+ ){0,3}(?:in|at|from) (?:\w+ ){0,3}(?-i:[A-Z])\w+",
         "study|conducted",
@@ -181,6 +231,10 @@ ASPECTS = [
         "using|used?|propose|by",
         "abstract",
         "abstract",
+    ),
+    *(
+        _aspect(rf"(?<=what |hich )(?:{kind})", members, _USED)
+        for kind, members in _MEMBERS.items()
     ),
     _aspect(
         r"baselines?",

@@ -11,8 +11,15 @@ from citeweave.core.sentences import Span
 from citeweave.core.text import search_words
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.content._asked import Asked, synonyms_of
-from citeweave.retrieval.content._passages import Passage
-from citeweave.retrieval.content._vocabulary import FIRST_PERSON, OTHERS_WORK, OURS, SERIOUS, Value
+from citeweave.retrieval.content._passages import ABSTRACT, Passage
+from citeweave.retrieval.content._vocabulary import (
+    FIRST_PERSON,
+    NAME,
+    OTHERS_WORK,
+    OURS,
+    SERIOUS,
+    Value,
+)
 
 _PASSAGES_READ = 150
 _SENTENCES_ENCODED = 16
@@ -23,6 +30,9 @@ _FEWEST_WORDS = 4
 # Anything longer is a table or a list that has lost its layout.
 _LONGEST_SENTENCE = 2000
 _PANEL = re.compile(r"\([A-Za-z](?:(?:[–,-] ?| and )[A-Za-z])*\) ")
+_LONGEST_TITLE = 12
+_WORDS_TO_A_NAME = 5
+_VERB = re.compile(r"\b(?:is|are|was|were|ha[sd]|have|[Ww]e|\w+ed)\b|\d")
 _LOOKS_BACK = re.compile(r"(?:This|These|That|Those|It|Its|They|Their|He|His|She|Her|Such)\b")
 
 Credits = Mapping[str, float]
@@ -45,11 +55,13 @@ class Signs(NamedTuple):
     plainly_stated: float
     expected_section: float
     about_others: float
-    labels_a_panel: float
+    is_a_label: float
+    """Of a figure, a table or a panel."""
+    in_abstract: float
 
 
 # Set on the training half of the `content` suite, and on questions put to eLife papers.
-_WEIGHTS = Signs(0.3, 0.35, 0.35, -0.3, 0.05, -0.25, 0.12, 0.12, -0.1, -0.15)
+_WEIGHTS = Signs(0.3, 0.35, 0.35, -0.3, 0.05, -0.25, 0.12, 0.12, -0.1, -0.15, 0.06)
 _WEIGHT_OF_MEANING = 0.6
 _USUAL_COSINE = 0.5
 _ENOUGH = 0.45
@@ -164,17 +176,23 @@ def _sentences(
     expected = sum(bool(asked.sections and asked.sections.search(level)) for level in levels)
     lacked = [w for stem, w in words.weights.items() if not (paragraph[stem] or title[stem])]
     here = words.credits(set())
+    # An abstract gives the background until its authors first speak of themselves.
+    turn = FIRST_PERSON.search(passage.paragraph.text) if is_headed else None
+    background_ends = turn.start() if turn and section == ABSTRACT else 0
     for span in passage.sentences:
         text = passage.bare(span)
         held = stems(search_words(text))
         before, here = here, words.credits(set(held))
         if (len(text.split()) < _FEWEST_WORDS and not is_headed) or text.endswith("?"):
             continue
-        if len(text) > _LONGEST_SENTENCE:
+        if len(text) > _LONGEST_SENTENCE or span[1] <= background_ends:
             continue
         if aspect and not (is_headed or aspect.stated.search(text)):
             continue
         if (wrong_form := _wrong_form(asked, text)) is None:
+            continue
+        is_ours = FIRST_PERSON.search(text)
+        if asked.is_about_procedure and OTHERS_WORK.search(section) and not is_ours:
             continue
         is_borrowed = passage.cites(span) + bool(OTHERS_WORK.search(section))
         yield (
@@ -188,22 +206,42 @@ def _sentences(
                 wrong_form=wrong_form,
                 plainly_stated=bool(aspect and aspect.plainly.search(text)),
                 expected_section=is_headed + (0, 1, 1.5)[expected],
-                about_others=0 if FIRST_PERSON.search(text) else is_borrowed / 2,
-                labels_a_panel=bool(_PANEL.match(text)),
+                about_others=0 if is_ours else is_borrowed / 2,
+                is_a_label=bool(_PANEL.match(text)) or (_is_a_title(passage) and not is_headed),
+                in_abstract=section == ABSTRACT and not asked.kind,
             ),
         )
+
+
+def _is_a_title(passage: Passage) -> bool:
+    text = passage.paragraph.text
+    return len(text.split()) <= _LONGEST_TITLE and not _VERB.search(text)
 
 
 def _wrong_form(asked: Asked, text: str) -> float | None:
     """None when it cannot be an answer, however close to the topic it is."""
     if asked.form and not asked.form.stated.search(text):
         return None
+    if asked.kind and not _names_one(asked.kind, text):
+        return None if asked.is_short else SERIOUS
     figures = [value for value, _ in asked.values if value.cost >= SERIOUS]
     if figures and not any(value.stated.search(text) for value in figures):
         return None
     costs = (0 if _is_beside(value, thing, text) else value.cost for value, thing in asked.values)
     cost = min(costs, default=0)
     return None if cost >= SERIOUS and asked.is_short else cost
+
+
+def _names_one(kind: list[str], text: str) -> bool:
+    """Whether a name stands by the kind of thing asked for, as in "an Accuri flow cytometer"."""
+    for found in NAME.finditer(text):
+        if set(stems(search_words(found[0]))) <= set(kind):
+            continue
+        before = text[: found.start()].split()[-_WORDS_TO_A_NAME:]
+        after = text[found.start() :].split()[: _WORDS_TO_A_NAME + 1]
+        if synonyms_of(kind[-1]).intersection(stems(search_words(" ".join(before + after)))):
+            return True
+    return False
 
 
 def _is_beside(value: Value, thing: set[str], text: str) -> bool:

@@ -25,17 +25,17 @@ METHODS_WORDS = (
 AMOUNT = (
     r"\d[\d.,]{0,15} ?(?:[mµμunp]?(?:g|(?-i:M)|mol|l(?=/))|(?:milli|micro)(?:grams?|molar)|moles?|"
 )
-AMOUNT += rf"IU|U|Gy|ppm|%)|{NUMBER} (?:(?:milli|micro)?grams?|moles?)"
+AMOUNT += rf"IU|U|Gy|Gray|k?rads?|ppm|%)|{NUMBER} (?:(?:milli|micro)?grams?|moles?)"
 DOSE = r"dos(?:es?|ages?)|concentrations?"
 
 SYNONYMS = [
-    f"{PEOPLE} individuals users",
+    f"{PEOPLE} users",
     "mice mouse murine",
     "children child",
     "women woman female",
     "men man male",
     "larvae larva larval",
-    "measure quantify assess record monitor",
+    "measure quantify determine determination assess record monitor",
     "anesthetized anaesthetized anesthesia anesthetic",
     "kill euthanized sacrificed",
     "house kept maintained reared raised",
@@ -43,6 +43,13 @@ SYNONYMS = [
     "radiation irradiation",
     "recruit enrolled",
     "buy bought purchased obtained",
+    "deposit submitted",
+    "align map",
+    "isolate extract",
+    "medium media broth",
+    "spectrometer spectrometry",
+    "cytometer cytometry",
+    "potent potency",
     "pay paid compensated reimbursed",
     "exclude exclusion discarded removed",
     "analyze analysis analyses",
@@ -59,13 +66,13 @@ SYNONYMS = [
 """Words that may stand for one another."""
 
 FRAMING = frozenset(
-    """according achieve achieved acknowledge actually al all also any anything article author
-    authors being called conducted could describe described did discuss doing done during each
-    employ employed et exactly find found get give given he her here him his i its kind kinds know
-    known last library like long made make many me mention mentioned mentions might much must my
-    name named often one other paper papers perform performed please report reported reports
+    """according achieve achieved acknowledge actually al all also any anything article assume
+    author authors being called conducted could describe described did discuss doing done during
+    each employ employed et exactly find found get give given he her here him his i its kind kinds
+    know known last library like long made make many me mention mentioned mentions might much must
+    my name named often one other paper papers perform performed please report reported reports
     researchers s said say says she should some sort stated studies study suggest take tell them
-    took type types us use used uses using where whether whom whose why work would you
+    took type types us use used uses using value where whether whom whose why work would you
     """.split()  # noqa: SIM905
 )
 """Words of a question that its answer need not repeat."""
@@ -86,6 +93,8 @@ FORMS = [
         (r"how long|(?:what|which)(?: \w+){0,2} duration(?: of)?",
          rf"(?:{NUMBER}[ -]?|(?:an?|one|several)[ -])(?:\w+ )?(?:{TIME}|[kcmµμn]?m|"
          r"\w*met(?:er|re)s|miles|feet|bp|kb)|overnight"),
+        (r"defined?|definition|meant? by",
+         r"defin(?:e[sd]?|ition)|refers? to|denotes?|we call|termed|(?:calculated|computed) as"),
         (r"how (?:often|frequently)", r"every|each|per|once|twice|times|daily|weekly|monthly|"
          r"annually|\d+ ?k?Hz"),
         (r"^when|(?:what|which) (?:year|date|decade|century|month)",
@@ -112,12 +121,15 @@ SERIOUS = 1
 _FIGURE = rf"(?<![\w.-]){NUMBER}(?![\d.,]{{0,15}}-?(?-i:[A-Z][a-z]{{3}}))[^\W\d]*"
 _QUANTITIES = (
     r"(?:\w*prevalence|incidence|rate|size|resolution|conductivity|capacity|efficiency|frequency|"
-    r"ratio|point|mass|weight|length|thickness|diameter|speed|pressure|voltage|yield|score|ph)"
+    r"ratio|point|mass|weight|length|thickness|diameter|speed|pressure|voltage|yield|score|ph|"
+    r"dilution|threshold|cut-?off|volume|wavelength|magnification|depth|humidity|intensity|"
+    r"resistance)"
 )
 _COUNT = (
-    rf"(?<![\w.:/-]){NUMBER}(?-i:[KMB]?)(?![\d.,]{{0,15}}(?:[-–/:%°]| to | [µμmnk][mlg]\b))|one|no"
+    rf"(?<![\w.:/-])(?<!same ){NUMBER}(?-i:[KMB]?)"
+    r"(?![\d.,]{0,15}(?:[-–/:%°]| to | other | [µμmnk][mlg]\b))|one(?! other)|no"
 )
-_THING = r"((?:[\w-]+ ?){1,3})"
+_THING = r"([\w-]+(?: [\w-]+){0,2})(?![\w-])"
 VALUES = [
     Value(re.compile(asked, re.IGNORECASE), pattern(stated), before, after, cost)
     for asked, stated, before, after, cost in [
@@ -125,11 +137,15 @@ VALUES = [
         (rf"\b(?:how many|number of) {_THING}", r"n ?= ?\d+", 8, 4, 1),
         (rf"\b(?:{DOSE}) of {_THING}", AMOUNT, 5, 3, 3),
         (rf"\b(?!what|which|the)([\w-]+) (?:{DOSE})\b", AMOUNT, 5, 3, 3),
+        (r"\bwhat values? (?:of|for) (\w+)", _FIGURE, 3, 1, 1),
         (rf"^what (?:(?:is|was) the )?(?:[\w-]+ ){{0,2}}({_QUANTITIES})\b", _FIGURE, 8, 5, 1),
-        (rf"^(?:what|which) {_THING}.*\bused?\b", r"(?<!^)(?-i:[A-Z])[\w-]+", 3, 3, 0.5),
     ]
 ]
 
+WHICH_ONE = pattern(rf"^(?:what|which) {_THING}.*\b(?:did|was|were)\b.*\bused?")
+NAME = re.compile(r"(?<=[ (])[\w-]*[A-Z](?:[\w-]+|\. [a-z]{3,})|^\w+[A-Z\d][\w-]*")
+"""What "which one?" is answered with. The capital that opens a sentence does not make one."""
+THEIR_DOING = pattern(r"(?:did|do) (?:they |the authors )?(?:use|test|measure)|(?:was|were) used")
 PROCEDURE = pattern(r"used?|^how (?:\w+ )?(?:was|were|did)")
 """Marks a question about how a study was done."""
 METHODS = re.compile(METHODS_WORDS, re.IGNORECASE)
