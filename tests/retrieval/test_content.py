@@ -251,14 +251,6 @@ def test_a_detail_of_the_methods_is_quoted_alone_or_not_at_all(bench, question, 
     assert [one.text for hit in answer.papers for one in hit.evidence] == [quoted] * bool(quoted)
 
 
-def test_a_sentence_that_may_be_overleaf_is_said_to_be(library_of):
-    filler = "The room was quiet and dark all through the day and the night. " * 5
-    paragraphs = [{"text": filler + text, "page": 3} for text in (DOSE, MICE)]
-    library = library_of([paper("a", paragraphs=paragraphs)])
-    assert "may be on a later page" in put(library, "How many mice?", "a").warnings[0]
-    assert put(library, "What dose of ketamine?", "a").warnings == []
-
-
 def test_a_retracted_paper_is_quoted_with_its_mark(library_of):
     library = library_of([{**WHISKERS, "retracted": True}, OWLS])
     for name in ("w", None):

@@ -71,6 +71,11 @@ class Paragraph:
     mentions: tuple[Mention, ...] = ()
     page: int | None = None
     """The page of the file on which it starts, from 1."""
+    turns: tuple[tuple[int, int], ...] = ()
+    """Each offset at which it goes on to a later page, with that page."""
+
+    def page_at(self, offset: int) -> int | None:
+        return next((page for start, page in reversed(self.turns) if start <= offset), self.page)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -151,6 +151,7 @@ RETURN citing.key, [(citing)-[:CITES]->(cited) | cited.key]
 _PARAGRAPHS = """
 WITH DISTINCT citing, paragraph
 RETURN citing.key, paragraph.position, paragraph.text, paragraph.section, paragraph.page,
+    paragraph.turns,
     [(paragraph)-[m:MENTIONS]->(cited) | [m.ordinal, cited.key, m.marker, m.sentence]]
 ORDER BY citing.key, paragraph.position
 """

@@ -29,6 +29,8 @@ from citeweave.graph_store.protocol import (
     StoredVector,
     check_format,
     fingerprint,
+    turns_as_text,
+    turns_from,
 )
 
 _ROWS_PER_STATEMENT = 5000
@@ -220,8 +222,14 @@ class Neo4jStore:
 
     def _paragraphs(self, query: str, **parameters: Any) -> list[CitingParagraph]:
         return [
-            CitingParagraph(citing, position, Paragraph(text, section, _mentions(mentions), page))
-            for citing, position, text, section, page, mentions in self._stream(query, **parameters)
+            CitingParagraph(
+                citing,
+                position,
+                Paragraph(text, section, _mentions(mentions), page, turns_from(turns)),
+            )
+            for citing, position, text, section, page, turns, mentions in self._stream(
+                query, **parameters
+            )
         ]
 
     def unembedded(self, encoder: str) -> list[int]:
@@ -256,7 +264,13 @@ def _paragraph_rows(changes: Changes) -> list[dict[str, Any]]:
     return [
         {
             "citing": citing,
-            "paragraph": {"position": at, "section": p.section, "text": p.text, "page": p.page},
+            "paragraph": {
+                "position": at,
+                "section": p.section,
+                "text": p.text,
+                "page": p.page,
+                "turns": turns_as_text(p),
+            },
             "mentions": [(m.reference, m.marker, m.sentence) for m in p.mentions],
         }
         for citing, outgoing in changes.outgoing.items()

@@ -5,6 +5,7 @@ arrays can be indexed by it.
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -172,6 +173,14 @@ def fingerprint(paper: Paper) -> int:
         return 0
     indexed = "\0".join([paper.text, paper.venue, str(paper.stub), *paper.authors])
     return int.from_bytes(hashlib.blake2b(indexed.encode(), digest_size=8).digest(), signed=True)
+
+
+def turns_as_text(paragraph: Paragraph) -> str | None:
+    return json.dumps(paragraph.turns) if paragraph.turns else None
+
+
+def turns_from(text: str | None) -> tuple[tuple[int, int], ...]:
+    return tuple((offset, page) for offset, page in json.loads(text)) if text else ()
 
 
 def check_format(found: int, location: str) -> None:

@@ -27,6 +27,7 @@ from citeweave.graph_store.protocol import (
     Keys,
     Revision,
     StoredVector,
+    turns_from,
 )
 from citeweave.graph_store.sqlite_changes import apply_changes
 
@@ -171,7 +172,7 @@ class SqliteStore:
 
     def _paragraphs(self, condition: str, **parameters: object) -> list[CitingParagraph]:
         rows = self._rows(
-            f"""SELECT citing, position, text, section, page,
+            f"""SELECT citing, position, text, section, page, turns,
                    (SELECT json_group_array(json_array(
                         ordinal, cited, marker_start, marker_end, sentence_start, sentence_end))
                     FROM contexts WHERE citing = p.citing AND position = p.position)
@@ -179,8 +180,12 @@ class SqliteStore:
             **parameters,
         )
         return [
-            CitingParagraph(citing, position, Paragraph(text, section, _mentions(mentions), page))
-            for citing, position, text, section, page, mentions in rows
+            CitingParagraph(
+                citing,
+                position,
+                Paragraph(text, section, _mentions(mentions), page, turns_from(turns)),
+            )
+            for citing, position, text, section, page, turns, mentions in rows
         ]
 
     def unembedded(self, encoder: str) -> list[int]:

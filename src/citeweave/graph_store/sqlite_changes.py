@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from citeweave.graph_store.protocol import Changes, Outgoing, fingerprint
+from citeweave.graph_store.protocol import Changes, Outgoing, fingerprint, turns_as_text
 
 
 def apply_changes(database: sqlite3.Connection, changes: Changes) -> None:
@@ -39,8 +39,11 @@ def _insert_outgoing(database: sqlite3.Connection, citing: int, outgoing: Outgoi
     many = database.executemany
     many("INSERT INTO citations VALUES (?, ?)", ((citing, cited) for cited in outgoing.cited))
     many(
-        "INSERT INTO paragraphs VALUES (?, ?, ?, ?, ?)",
-        ((citing, at, p.section, p.page, p.text) for at, p in enumerate(outgoing.paragraphs)),
+        "INSERT INTO paragraphs VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (citing, at, p.section, p.page, turns_as_text(p), p.text)
+            for at, p in enumerate(outgoing.paragraphs)
+        ),
     )
     many(
         "INSERT INTO contexts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -66,7 +66,8 @@ def sentences(corpus: Corpus, paragraphs: Iterable[CitingParagraph], cited: int)
 def quotation(corpus: Corpus, context: Context, judgment: Judgment | None = None) -> Evidence:
     (citing, _, paragraph), mention = context
     source, cited = corpus.papers([citing, mention.reference])
-    place = [source.label, paragraph.section, paragraph.page and f"page {paragraph.page}"]
+    page = paragraph.page_at(mention.sentence[0])
+    place = [source.label, paragraph.section, page and f"page {page}"]
     marker = marker_in_sentence(mention)
     return Evidence(
         kind="sentence",
@@ -75,7 +76,7 @@ def quotation(corpus: Corpus, context: Context, judgment: Judgment | None = None
         source=", ".join(part for part in place if part),
         marker=marker if any(marker) else None,
         paragraph=paragraph.text,
-        page=paragraph.page,
+        page=page,
         cited=cited.label,
         corrected=(citing, mention.reference) in corpus.stances.corrected,
         **(judgment._asdict() if judgment else {}),

@@ -25,7 +25,11 @@ _A_SUBTITLE = r":(?: \S+){3}|[!?](?: \S+){6}"
 _WORDS_BESIDE_A_PRONOUN = 3
 _THEIR = r"\b(?:they|their|its|the (?:authors?|paper|study))\b"
 _OF_THEIR_WORK = r"^(?:and )?(?:(?:how|what|which|where) (?:\w+ ){0,3})?did (?:they|the authors)\b"
-_ITS_OWN_SUBJECT = r"\b(?:of|in|on|for|about|to|with|do|does|library)\b|(?:\S+ ){7}"
+_ITS_OWN_SUBJECT = (
+    # In the past tense it is about what was done, and so about the paper in view.
+    r"^(?!.*\b(?:was|were|did)\b).*?"
+    r"(?:\b(?:of|in|on|for|about|to|with|do|does|library)\b|(?:\S+ ){7})"
+)
 _NEEDS_A_PAPER = ("citing", "supporting", "contrasting", "co_mentioned", "references", "show")
 
 

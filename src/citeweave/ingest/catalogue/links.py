@@ -56,4 +56,4 @@ def _keyed(paragraph: Paragraph, citing: int, cited: list[int]) -> Paragraph:
         for mention in paragraph.mentions
         if cited[mention.reference] != citing
     )
-    return Paragraph(paragraph.text, paragraph.section, mentions, paragraph.page)
+    return replace(paragraph, mentions=mentions)

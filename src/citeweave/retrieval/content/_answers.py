@@ -16,7 +16,6 @@ from citeweave.retrieval.content._passages import (
     Passage,
     is_full_text,
     likeliest_passages,
-    may_run_overleaf,
     passages_of,
 )
 from citeweave.retrieval.content._scoring import Scored, ranked
@@ -154,25 +153,19 @@ def _findings(corpus: Corpus, chosen: dict[int, list[Scored]], warnings: list[st
         [chosen[key][0].score for key in keys],
         lambda key, _: {"evidence": [_quotation(one) for one in chosen[key]]},
     )
-    overleaf = dict.fromkeys(
-        f"The paragraph quoted from page {one.passage.paragraph.page} of {one.passage.paper.label} "
-        "starts there, and the sentence may be on a later page."
-        for key in keys
-        for one in chosen[key]
-        if one.span[0] and may_run_overleaf(corpus, one.passage)
-    )
-    return Findings(papers=papers, warnings=[*warnings, *overleaf])
+    return Findings(papers=papers, warnings=warnings)
 
 
 def _quotation(found: Scored) -> Evidence:
     paper, paragraph = found.passage.paper, found.passage.paragraph
-    place = [paper.label, paragraph.section, paragraph.page and f"page {paragraph.page}"]
+    page = paragraph.page_at(found.span[0])
+    place = [paper.label, paragraph.section, page and f"page {page}"]
     return Evidence(
         kind="passage",
         text=found.quotation,
         papers=[paper.id],
         source=", ".join(part for part in place if part),
         paragraph=paragraph.text,
-        page=paragraph.page,
+        page=page,
         section=paragraph.section or None,
     )

@@ -20,7 +20,6 @@ from citeweave.retrieval.matching import match
 ABSTRACT = "Abstract"
 _PARAGRAPHS_SEARCHED = 200
 _PAPERS_BY_ABSTRACT = 8
-_SHORTEST_PROSE = 300
 _ASIDE = re.compile(r"Fig|Table|Video|\d|[a-z]")
 """Opens a caption, a footnote or the rest of one."""
 _POINTER = re.compile(
@@ -93,16 +92,6 @@ def _at(corpus: Corpus, places: set[tuple[int, int]]) -> list[Passage]:
         Passage(key, papers[key], paragraph)
         for key, _, paragraph in corpus.store.paragraphs_at(places)
     ]
-
-
-def may_run_overleaf(corpus: Corpus, passage: Passage) -> bool:
-    """Only a paragraph's first page is stored. The last on a page may go on."""
-    own = passage.paragraph
-    if not own.page or len(own.text) < _SHORTEST_PROSE:
-        return False
-    held = [found.paragraph for found in corpus.store.paragraphs_of([passage.key])]
-    prose = [one for one in held if len(one.text) >= _SHORTEST_PROSE and not _ASIDE.match(one.text)]
-    return [one for one in prose if one.page == own.page][-1:] == [own]
 
 
 def is_full_text(passages: Iterable[Passage]) -> bool:

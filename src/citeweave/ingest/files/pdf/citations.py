@@ -21,6 +21,7 @@ class Draft(NamedTuple):
     page: int
     labels: Mapping[str, int]
     """The position of each labelled reference, as the list that serves this passage has it."""
+    turns: tuple[tuple[int, int], ...] = ()
 
 
 def draft(marked: str, section: str, page: int, labels: Mapping[str, int]) -> Draft:
@@ -74,4 +75,4 @@ def _paragraph(passage: Draft, cited: list[Cited]) -> Paragraph:
     markers = [marker for _, marker in cited]
     sentences = sentences_around(passage.text, markers, set(markers) & set(passage.raised))
     mentions = tuple(map(Mention, (at for at, _ in cited), markers, sentences))
-    return Paragraph(passage.text, passage.section, mentions, passage.page)
+    return Paragraph(passage.text, passage.section, mentions, passage.page, passage.turns)

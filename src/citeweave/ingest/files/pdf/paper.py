@@ -173,7 +173,7 @@ def _linked(
             passage.section,
             passage.first.page,
             next((scope for start, scope in scopes if start > order[passage.first]), every),
-        )
+        )._replace(turns=_turns(passage.lines, joiner))
         for passage in body
     ]
     # What has hardly a word is a formula, or a label in a figure.
@@ -181,4 +181,12 @@ def _linked(
         paragraph
         for paragraph in citations.link(drafts, references)
         if paragraph.mentions or len(re.findall(r"[^\W\d_]{3,}", paragraph.text)) > 3
+    )
+
+
+def _turns(lines: list[Line], joiner: Joiner) -> tuple[tuple[int, int], ...]:
+    return tuple(
+        (len(citations.draft(joiner.marked(lines[:at]), "", line.page, {}).text), line.page)
+        for at, line in enumerate(lines)
+        if at and line.page != lines[at - 1].page
     )
