@@ -7,7 +7,8 @@ ANSWER = "We tested 48 mice in total."
 
 
 def test_a_quotation_has_its_own_page_when_its_paragraph_began_earlier(location, tmp_path):
-    long = pdfs.prose(f"It opens here. {pdfs.filler(120)} {ANSWER} {pdfs.filler(3, seed=1)}")
+    run_on = pdfs.filler(70).replace(". The", ", and the")
+    long = pdfs.prose(f"It opens here. {run_on} {ANSWER} {pdfs.filler(3, seed=1)}")
     (file := tmp_path / "paper.pdf").write_bytes(pdfs.paper(between=[long]))
     texts = [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(file)]
     (page,) = [number for number, text in enumerate(texts, start=1) if "tested" in text]
