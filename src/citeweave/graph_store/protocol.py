@@ -19,7 +19,7 @@ from citeweave.core.errors import LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.records import Paragraph
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Keys = NDArray[np.int64]
 Mask = NDArray[np.bool_]

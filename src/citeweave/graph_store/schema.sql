@@ -38,7 +38,7 @@ CREATE TABLE paragraphs (
     position INTEGER NOT NULL,
     section TEXT NOT NULL,
     page INTEGER,
-    turns TEXT,  -- JSON: each offset at which it goes on to a later page, with that page
+    turns TEXT,  -- JSON pairs of an offset and the later page that starts there
     text TEXT NOT NULL,
     PRIMARY KEY (citing, position)
 );

@@ -39,7 +39,8 @@ def _insert_outgoing(database: sqlite3.Connection, citing: int, outgoing: Outgoi
     many = database.executemany
     many("INSERT INTO citations VALUES (?, ?)", ((citing, cited) for cited in outgoing.cited))
     many(
-        "INSERT INTO paragraphs VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO paragraphs (citing, position, section, page, turns, text) "
+        "VALUES (?, ?, ?, ?, ?, ?)",
         (
             (citing, at, p.section, p.page, turns_as_text(p), p.text)
             for at, p in enumerate(outgoing.paragraphs)

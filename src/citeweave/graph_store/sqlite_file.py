@@ -57,12 +57,32 @@ def connect(file: Path) -> sqlite3.Connection:
     try:
         if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise LibraryError(f"{file} is not a Citeweave library. Choose another folder.")
-        check_format(connection.execute("PRAGMA user_version").fetchone()[0], str(file.parent))
+        check_format(_version(connection), str(file.parent))
+        if _version(connection) == 1:
+            _add_page_turns(connection, may_write=not frozen and os.access(file, os.W_OK))
         connection.execute("PRAGMA cache_size = -65536")
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _add_page_turns(connection: sqlite3.Connection, *, may_write: bool) -> None:
+    """From format 1 to 2. A file that cannot be changed is only made to look so."""
+    if not may_write:
+        connection.execute(
+            "CREATE TEMP VIEW paragraphs AS SELECT *, NULL AS turns FROM main.paragraphs"
+        )
+        return
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        if _version(connection) == 1:  # Another process may have got there first.
+            connection.execute("ALTER TABLE paragraphs ADD COLUMN turns TEXT")
+            connection.execute("PRAGMA user_version = 2")
 
 
 def explain(error: sqlite3.Error | OSError, folder: Path) -> LibraryError:
