@@ -89,6 +89,9 @@ class Question(BaseModel):
     ignored: list[str] = Field(default_factory=list)
     """Parts of the question that were recognised but cannot be applied."""
 
+    def ignored_warnings(self) -> list[str]:
+        return [f"“{part}” was not applied: the answer disregards it." for part in self.ignored]
+
 
 def checked_text(text: str, what: str) -> str:
     """A question, topic or name, cleaned; `what` is what an error calls it."""

@@ -31,7 +31,6 @@ def retrieve(corpus: Corpus, question: Question, resolved: Findings) -> Findings
     found = RETRIEVALS[question.intent].run(corpus, request)
     if not found.papers:
         found.reason = unknown_name(corpus, question.filters) or found.reason
-    ignored = [f"“{part}” was not applied: the answer disregards it." for part in question.ignored]
     found.subjects = resolved.subjects
-    found.warnings = ignored + resolved.warnings + found.warnings
+    found.warnings = question.ignored_warnings() + resolved.warnings + found.warnings
     return found

@@ -20,10 +20,7 @@ def resolve_papers(corpus: Corpus, question: Question, wording: str = "") -> Fin
 
     A name that stands unquoted in `wording` may turn out to be a list of names, or an idea.
     """
-    retrieval = RETRIEVALS[question.intent]
-    if len(question.papers) < retrieval.least_papers:
-        raise PaperNotFoundError("Which paper do you mean? Name it by its title or DOI.")
-    _check_number(question, len(question.papers))
+    check_number(question, len(question.papers))
     loose = {name for name in question.papers if _is_unquoted(name, wording)}
     if question.intent == "lineage":
         resolved = _ends(corpus, question, loose)
@@ -31,14 +28,17 @@ def resolve_papers(corpus: Corpus, question: Question, wording: str = "") -> Fin
         resolved = [
             found for name in question.papers for found in _one_or_more(corpus, name, name in loose)
         ]
-        _check_number(question, len(resolved))
+        check_number(question, len(resolved))
     papers = [found.paper for found in resolved]
     warnings = [warning for found in resolved for warning in found.warnings]
     warnings += caveats.retractions(papers)
     return Findings(subjects=papers, warnings=warnings)
 
 
-def _check_number(question: Question, number: int) -> None:
+def check_number(question: Question, number: int) -> None:
+    """Raises PaperLookupError unless this kind of question takes that many papers."""
+    if number < RETRIEVALS[question.intent].least_papers:
+        raise PaperNotFoundError("Which paper do you mean? Name it by its title or DOI.")
     if number > (most := RETRIEVALS[question.intent].most_papers):
         named = ", ".join(f"“{name}”" for name in question.papers)
         raise AmbiguousPaperError(

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from citeweave.core.errors import AmbiguousPaperError, PaperNotFoundError
 from citeweave.core.questions import Question
 from citeweave.core.reviews import MAX_CITATIONS
-from citeweave.core.text import counted
 from citeweave.tools import default_registry
 from citeweave.tools.literature._asking import MAX_TOP
 
@@ -19,7 +17,9 @@ def call_for(question: Question) -> tuple[str, dict[str, Any]]:
     >>> call_for(Question(intent="contrasting", papers=["Carney 2010"], top=3))
     ('citing', {'paper': 'Carney 2010', 'stance': 'contrasting', 'top': 3})
     """
-    _check_number_of_papers(question)
+    from citeweave.retrieval.subjects import check_number
+
+    check_number(question, len(question.papers))
     name, particular = _particulars(question)
     offered = {
         **question.model_dump(exclude={"filters"}),
@@ -57,17 +57,3 @@ def _particulars(question: Question) -> tuple[str, dict[str, Any]]:
             return intent, {"question": question.topic or "", **several}
         case _:
             return intent, {}
-
-
-def _check_number_of_papers(question: Question) -> None:
-    from citeweave.retrieval.intents import RETRIEVALS
-
-    takes = RETRIEVALS[question.intent]
-    if len(question.papers) < takes.least_papers:
-        raise PaperNotFoundError("Which paper do you mean? Name it by its title or DOI.")
-    if len(question.papers) > takes.most_papers:
-        raise AmbiguousPaperError(
-            f"This kind of question takes at most {counted(takes.most_papers, 'paper')}, not "
-            f"{len(question.papers)}. Ask about them in turn, or put a whole title in quotation "
-            "marks."
-        )

@@ -116,8 +116,7 @@ def _call(corpus: Corpus, question: Question, move: int, wording: str) -> Call:
         tool, arguments = call_for(exact)
     except PaperLookupError as error:
         return _failed(question, move, error)
-    ignored = [f"“{part}” was not applied: the answer disregards it." for part in question.ignored]
-    warnings = ignored + resolved.warnings
+    warnings = question.ignored_warnings() + resolved.warnings
     return Call(tool=tool, arguments=arguments, move=move, question=question, warnings=warnings)
 
 
