@@ -20,6 +20,8 @@ from citeweave.core.papers import Paper
 from citeweave.core.records import Paragraph
 
 FORMAT_VERSION = 2
+# Of each kind. An index that is further behind compares itself with the whole store.
+WRITES_REMEMBERED = 1000
 
 Keys = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -72,6 +74,8 @@ class Clue(NamedTuple):
     key: int
     names_it: bool
     """True for the paper's identifiers, each of which names one paper only."""
+    is_cited: bool = False
+    """Whether a reference that gives this and nothing else is filed under the paper."""
 
 
 class Outgoing(NamedTuple):
@@ -107,6 +111,9 @@ class GraphStore(Protocol):
     def writing(self) -> AbstractContextManager[None]:
         """One atomic transaction that excludes other writers. Every write happens inside one."""
 
+    def reading(self) -> AbstractContextManager[None]:
+        """This thread's reads inside it see one revision. Keep it short: it may delay writers."""
+
     def next_key(self) -> int:
         """The lowest key never used."""
 
@@ -123,6 +130,13 @@ class GraphStore(Protocol):
 
     def revision(self) -> Revision: ...
 
+    def changed_since(self, token: str) -> Keys | None:
+        """The keys written since a token of `revision`, ascending; None if it is not remembered.
+
+        For a graph token these are the papers added, changed, relinked or removed. For a vectors
+        token they are those given a vector, by any encoder.
+        """
+
     def counts(self, encoder: str) -> Counts: ...
 
     def keys_for(self, identifiers: Iterable[str]) -> dict[str, int]:
@@ -133,6 +147,11 @@ class GraphStore(Protocol):
     def holders(self, clues: Iterable[str]) -> set[int]:
         """The papers found under any of the clues."""
 
+    def holder_count(self, clue: str) -> int: ...
+
+    def cited_keys(self, identifiers: Iterable[str]) -> dict[str, int]:
+        """The paper of each clue that `is_cited`."""
+
     def dossiers(self, keys: Iterable[int]) -> dict[int, str]: ...
 
     def bodies(self, names: Iterable[str]) -> dict[str, str]: ...
@@ -140,11 +159,11 @@ class GraphStore(Protocol):
     def citers(self, keys: Iterable[int]) -> set[int]:
         """The papers that cite any of these."""
 
-    def outline(self) -> NDArray[np.void]:
-        """An OUTLINE row for every paper and stub."""
+    def outline(self, keys: Iterable[int] | None = None) -> NDArray[np.void]:
+        """An OUTLINE row for every paper and stub, or for those of `keys` that exist."""
 
-    def citations(self) -> Keys:
-        """Every (citing, cited) pair, as rows."""
+    def citations(self, citing: Iterable[int] | None = None) -> NDArray[np.int32]:
+        """The (citing, cited) pairs of all papers or of some, as rows in ascending order."""
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
         """The paragraphs that mention a paper, ordered by citing paper and position."""
@@ -161,8 +180,10 @@ class GraphStore(Protocol):
     def unembedded(self, encoder: str) -> list[int]:
         """Imported papers that have text but no current vector, in key order."""
 
-    def vectors(self, encoder: str) -> Iterator[tuple[int, bytes]]:
-        """Each current vector with its key, in key order."""
+    def vectors(
+        self, encoder: str, keys: Iterable[int] | None = None
+    ) -> Iterator[tuple[int, bytes]]:
+        """Each current vector, of all papers or of some, with its key and in key order."""
 
     def close(self) -> None: ...
 

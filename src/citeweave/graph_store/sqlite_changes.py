@@ -22,7 +22,7 @@ def apply_changes(database: sqlite3.Connection, changes: Changes) -> None:
         "INSERT OR REPLACE INTO dossiers VALUES (?, ?)",
         ((key, dossier) for key, (_, dossier) in changes.papers.items()),
     )
-    many("INSERT INTO clues VALUES (?, ?, ?)", sorted(changes.added_clues))
+    many("INSERT INTO clues VALUES (?, ?, ?)", sorted(c[:3] for c in changes.added_clues))
     for table in ("citations", "paragraphs", "contexts"):
         many(f"DELETE FROM {table} WHERE citing = ?", zip([*changes.removed, *changes.outgoing]))
     for citing, outgoing in changes.outgoing.items():

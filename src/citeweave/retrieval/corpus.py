@@ -1,7 +1,9 @@
 """A library as one question sees it: the graph and indexes of one revision, loaded on demand."""
 
+import threading
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from citeweave.core.errors import EncoderError, LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.progress import Progress, silent
 from citeweave.core.text import initials, search_words, short_name, words
+from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.array_cache import Arrays, cached_arrays
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.passage_index import PassageIndex, text_digests
@@ -17,6 +20,8 @@ from citeweave.graph_store.protocol import GraphStore, Keys
 from citeweave.graph_store.text_index import Layout, TextIndex
 from citeweave.graph_store.vector_index import VectorIndex
 from citeweave.retrieval.stances import Stances
+
+Kept = TypeVar("Kept")
 
 # Two indexes, so that stubs, which have no abstract, do not distort BM25's length statistics.
 _TEXTS = Layout("texts", {"text": lambda paper: search_words(paper.text)}, stemmed=True)
@@ -37,18 +42,33 @@ _NAMES = Layout(
 
 class Corpus:
     def __init__(
-        self, store: GraphStore, encoder: LazyEncoder, progress: Progress = silent
+        self,
+        store: GraphStore,
+        encoder: LazyEncoder,
+        progress: Progress = silent,
+        workers: Workers = LOCAL,
     ) -> None:
         self.store = store
         self.revision = store.revision()
         self.progress = progress
+        self.workers = workers
         self._encoder = encoder
+        self._kept: dict[str, Any] = {}
+        self._making: dict[str, threading.Lock] = {}
         self._scores: dict[str, Arrays] = {}
         self.stances = Stances(store, encoder)
 
     def reloaded(self) -> "Corpus":
         """The library as it is now."""
-        return Corpus(self.store, self._encoder, self.progress)
+        return Corpus(self.store, self._encoder, self.progress, self.workers)
+
+    def once(self, name: str, make: Callable[[], Kept]) -> Kept:
+        """What `make` returns, worked out by the first thread that asks and then kept in memory."""
+        with self._making.setdefault(name, threading.Lock()):
+            if name not in self._kept:
+                self._kept[name] = make()
+            kept: Kept = self._kept[name]
+        return kept
 
     @cached_property
     def graph(self) -> CitationGraph:
