@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from citeweave.core.details import PaperDetails as PaperDetails
     from citeweave.core.errors import AmbiguousPaperError as AmbiguousPaperError
     from citeweave.core.errors import CiteweaveError as CiteweaveError
+    from citeweave.core.errors import ClusterError as ClusterError
     from citeweave.core.errors import EncoderError as EncoderError
     from citeweave.core.errors import InputError as InputError
     from citeweave.core.errors import LibraryError as LibraryError
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from citeweave.core.reports import Evaluation as Evaluation
     from citeweave.core.reports import Exported as Exported
     from citeweave.core.reports import ImportReport as ImportReport
+    from citeweave.core.reports import Indexed as Indexed
     from citeweave.core.reports import LibraryInfo as LibraryInfo
     from citeweave.core.reports import Refresh as Refresh
     from citeweave.core.reviews import Review as Review
@@ -54,6 +56,7 @@ _HOMES = {
     "core.errors": [
         "AmbiguousPaperError",
         "CiteweaveError",
+        "ClusterError",
         "EncoderError",
         "InputError",
         "LibraryError",
@@ -63,7 +66,15 @@ _HOMES = {
         "StoppedError",
     ],
     "core.papers": ["Paper"],
-    "core.reports": ["Change", "Evaluation", "Exported", "ImportReport", "LibraryInfo", "Refresh"],
+    "core.reports": [
+        "Change",
+        "Evaluation",
+        "Exported",
+        "ImportReport",
+        "Indexed",
+        "LibraryInfo",
+        "Refresh",
+    ],
     "core.reviews": ["Review"],
     "core.runs": ["Event", "Run", "RunList"],
     "retrieval.stance": ["FitReport"],

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import threading
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,10 +11,12 @@ from typing import TYPE_CHECKING, Self
 from citeweave import sample
 from citeweave.api.arguments import StrPath, listed_paths
 from citeweave.core import settings
+from citeweave.core.cluster import Cluster
 from citeweave.core.encoder import LazyEncoder
 from citeweave.core.errors import EmptyLibraryError, EncoderError, InputError, LibraryError
 from citeweave.core.progress import Progress, silent
-from citeweave.core.reports import LibraryInfo
+from citeweave.core.reports import Indexed, LibraryInfo
+from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store import open_store
 from citeweave.graph_store.protocol import FORMAT_VERSION
 from citeweave.ingest.catalogue.notes import read_notes
@@ -21,6 +24,7 @@ from citeweave.ingest.embedding import embed_missing
 from citeweave.ingest.files import read_paths
 from citeweave.ingest.pipeline import import_records, imports
 from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.preparing import prepare
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -40,18 +44,22 @@ class LibraryBase:
         *,
         encoder: str | None = None,
         model: "ModelChoice" = None,
+        cluster: str | None = None,
         progress: Progress = silent,
     ) -> None:
         location = settings.default_library() if location is None else location
         listed_paths([location])
         if not os.fspath(location).strip():
             raise InputError("The library's location is empty. Give a folder, a URL or 'sample'.")
+        self._cluster = None if cluster is None else Cluster(cluster)
+        self._workers: Workers = self._cluster or LOCAL
         self._is_sample = location == _SAMPLE
         self._store = open_store(str(_sample_folder()) if self._is_sample else os.fspath(location))
         self._encoder = LazyEncoder(encoder or settings.encoder_name())
         self._model_choice = model
         self._progress = progress
         self._current: Corpus | None = None
+        self._renewing = threading.Lock()
         self._standing_notes = [_FICTIONAL] if self._is_sample else []
         if self._is_sample:
             self._prepare_sample()
@@ -74,12 +82,27 @@ class LibraryBase:
 
     def close(self) -> None:
         self._store.close()
+        if self._cluster:
+            self._cluster.close()
 
     def embed(self) -> int:
         """Give each paper that lacks one a vector, and return how many did. It resumes."""
+        self._check_cluster()
         self._encoder.forget_failure()
         self._current = None
-        return embed_missing(self._store, self._encoder, self._progress)
+        return embed_missing(self._store, self._encoder, self._progress, self._workers)
+
+    def index(self) -> Indexed:
+        """Bring every index and whole-graph score up to date, so that no question waits for one."""
+        self._check_cluster()
+        corpus = self._corpus()
+        prepare(corpus)
+        papers = int(corpus.graph.imported.sum())
+        return Indexed(
+            papers=papers,
+            citations=corpus.graph.cites.nnz,
+            warnings=self._standing_notes,
+        )
 
     def info(self) -> LibraryInfo:
         counts = self._store.counts(self._encoder.name)
@@ -93,11 +116,24 @@ class LibraryBase:
             **counts._asdict(),
         )
 
+    def _check_cluster(self) -> None:
+        """A wrong address is named even when it turns out that there is no work to send."""
+        if self._cluster:
+            self._cluster.connect()
+
     def _view(self) -> Corpus:
-        corpus = self._current
-        if corpus is None or corpus.revision != self._store.revision():
-            corpus = self._current = Corpus(self._store, self._encoder, self._progress)
+        if corpus := self._still_current():
+            return corpus
+        with self._renewing:
+            if not (corpus := self._still_current()):
+                self._current = None  # A large library has no room for two.
+                corpus = Corpus(self._store, self._encoder, self._progress, self._workers)
+                self._current = corpus
         return corpus
+
+    def _still_current(self) -> Corpus | None:
+        corpus = self._current
+        return corpus if corpus and corpus.revision == self._store.revision() else None
 
     def _corpus(self) -> Corpus:
         """The current view, which must have papers."""
@@ -130,7 +166,7 @@ class LibraryBase:
         if not self._store.counts(self._encoder.name).papers:
             import_records(self._store, read_paths([sample.PAPERS]))
         with contextlib.suppress(EncoderError):  # Answers then say that they used words alone.
-            self.embed()
+            embed_missing(self._store, self._encoder, self._progress)
 
 
 def _sample_folder() -> Path:

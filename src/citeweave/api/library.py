@@ -23,6 +23,7 @@ class Library(Exchange, Assistant, Questions, Browsing, Curation):
 
     `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
     CITEWEAVE_MODEL. A model is a name at OPENAI_BASE_URL, a LangChain chat model, or "none".
+    `cluster` is the address of a Dask scheduler, whose workers then parse, embed and score.
     `progress` is called during long work with the stage, the units done and the total.
     """
 
@@ -53,7 +54,8 @@ def open(
     *,
     encoder: str | None = None,
     model: "ModelChoice" = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> Library:
     """Open a library: a folder, a bolt:// or neo4j:// URL, or "sample". See `Library`."""
-    return Library(location, encoder=encoder, model=model, progress=progress)
+    return Library(location, encoder=encoder, model=model, cluster=cluster, progress=progress)

@@ -25,6 +25,10 @@ class EncoderError(CiteweaveError):
     """The text encoder cannot be downloaded or loaded."""
 
 
+class ClusterError(CiteweaveError):
+    """The Dask cluster cannot be reached, or cannot do the work."""
+
+
 class ModelError(CiteweaveError):
     """The chat model cannot be reached, gave no usable reply, or has used up the run's budget."""
 

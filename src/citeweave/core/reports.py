@@ -89,6 +89,21 @@ class Exported(Displayable):
         return "\n\n".join([escape(summary), *notes(self.warnings)])
 
 
+class Indexed(Displayable):
+    """What the indexes and scores now cover."""
+
+    papers: int
+    citations: int
+    warnings: list[str] = Field(default_factory=list)
+
+    def to_markdown(self) -> str:
+        summary = (
+            f"Indexes and scores are up to date for {counted(self.papers, 'paper')} "
+            f"and {counted(self.citations, 'citation')}."
+        )
+        return "\n\n".join([summary, *notes(self.warnings)])
+
+
 class Import(BaseModel):
     """One `add` or `fetch`. Running the same one again does not make another."""
 

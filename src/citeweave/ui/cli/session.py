@@ -34,6 +34,12 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Model = Annotated[
     str | None, typer.Option(help="A chat model's name, or 'none'. Default: CITEWEAVE_MODEL.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Work on a Dask scheduler's workers, such as tcp://HOST:8786."
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -48,9 +54,16 @@ class Defaults:
 
 
 class Session:
-    def __init__(self, location: str | None, as_json: bool, model: str | None = None) -> None:
+    def __init__(
+        self,
+        location: str | None,
+        as_json: bool,
+        model: str | None = None,
+        cluster: str | None = None,
+    ) -> None:
         self.is_resumable = False
         self._model = model
+        self._cluster = cluster
         self.progress = ProgressDisplay()
         self._location = location
         self._as_json = as_json
@@ -60,7 +73,7 @@ class Session:
     def library(self) -> "Library":
         if self._library is None:
             self._library = citeweave.open(
-                self._location, model=self._model, progress=self.progress
+                self._location, model=self._model, cluster=self._cluster, progress=self.progress
             )
         return self._library
 
@@ -110,10 +123,15 @@ class Session:
 
 @contextmanager
 def session(
-    context: typer.Context, location: str | None, as_json: bool, model: str | None = None
+    context: typer.Context,
+    location: str | None,
+    as_json: bool,
+    model: str | None = None,
+    *,
+    cluster: str | None = None,
 ) -> Iterator[Session]:
     options: Defaults = context.obj.with_options(location, as_json)
-    current = Session(options.library, options.json, model)
+    current = Session(options.library, options.json, model, cluster)
     try:
         yield current
     except PaperLookupError as error:
