@@ -19,7 +19,7 @@ from citeweave.core.errors import LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.records import Paragraph
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Of each kind. An index that is further behind compares itself with the whole store.
 WRITES_REMEMBERED = 1000
 
@@ -210,3 +210,10 @@ def check_format(found: int, location: str) -> None:
             f"The library at {location} has format version {found}, which is newer than this "
             f"Citeweave reads ({FORMAT_VERSION}). Upgrade Citeweave; the library was not changed."
         )
+
+
+def damaged(location: str, cause: str) -> LibraryError:
+    return LibraryError(
+        f"The library at {location} cannot be used: {cause}. It is damaged and was left as it is. "
+        "Restore a backup, or import into a new folder."
+    )

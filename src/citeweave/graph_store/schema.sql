@@ -1,9 +1,19 @@
 CREATE TABLE library (
     graph_revision TEXT NOT NULL,
     vector_revision TEXT NOT NULL,
-    next_key INTEGER NOT NULL
+    next_key INTEGER NOT NULL,
+    citations_written INTEGER NOT NULL
 );
-INSERT INTO library VALUES (hex(randomblob(16)), hex(randomblob(16)), 0);
+INSERT INTO library VALUES (hex(randomblob(16)), hex(randomblob(16)), 0, 0);
+
+-- The latest writes. Here and below, a list of keys is a blob of little-endian int32.
+CREATE TABLE journal (
+    number INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    replaced_revision TEXT NOT NULL UNIQUE,
+    keys BLOB NOT NULL
+);
+CREATE INDEX journal_by_kind ON journal (kind);
 
 CREATE TABLE papers (
     key INTEGER PRIMARY KEY,
@@ -13,6 +23,8 @@ CREATE TABLE papers (
     year INTEGER,
     paper TEXT NOT NULL  -- JSON
 );
+-- Lets whole-library reads pass over the text.
+CREATE INDEX outlines ON papers (key, stub, references_known, fingerprint, year);
 
 CREATE TABLE dossiers (key INTEGER PRIMARY KEY, dossier TEXT NOT NULL);
 CREATE TABLE bodies (name TEXT PRIMARY KEY, body TEXT NOT NULL);
@@ -21,17 +33,22 @@ CREATE TABLE clues (
     clue TEXT NOT NULL,
     key INTEGER NOT NULL,
     names_it INTEGER NOT NULL,
+    is_cited INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (clue, key)
 ) WITHOUT ROWID;
 
 CREATE TABLE notes (kind TEXT NOT NULL, key TEXT NOT NULL, note TEXT NOT NULL, PRIMARY KEY (kind, key));
 
-CREATE TABLE citations (
-    citing INTEGER NOT NULL,
+CREATE TABLE reference_lists (citing INTEGER PRIMARY KEY, era INTEGER NOT NULL, cited BLOB NOT NULL);
+
+-- The same citations, by cited paper. Those written at about one time share an era, so that a batch
+-- rewrites a few megabytes of this table, and not a page for each citation.
+CREATE TABLE citers (
+    era INTEGER NOT NULL,
     cited INTEGER NOT NULL,
-    PRIMARY KEY (citing, cited)
+    citing INTEGER NOT NULL,
+    PRIMARY KEY (era, cited, citing)
 ) WITHOUT ROWID;
-CREATE INDEX citations_by_cited ON citations (cited);
 
 CREATE TABLE paragraphs (
     citing INTEGER NOT NULL,
@@ -64,3 +81,4 @@ CREATE TABLE vectors (
     vector BLOB NOT NULL,
     PRIMARY KEY (key, encoder)
 );
+CREATE INDEX embedded ON vectors (encoder, key, fingerprint);

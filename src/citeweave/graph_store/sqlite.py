@@ -3,22 +3,20 @@
 import hashlib
 import json
 import os
-import sqlite3
-import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ValidationError
 
 from citeweave.core import settings
 from citeweave.core.errors import LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.records import Mention, Paragraph
-from citeweave.graph_store import sqlite_file
+from citeweave.graph_store import sqlite_changes, sqlite_citations, sqlite_file, sqlite_journal
 from citeweave.graph_store.protocol import (
     OUTLINE,
     Changes,
@@ -27,21 +25,23 @@ from citeweave.graph_store.protocol import (
     Keys,
     Revision,
     StoredVector,
+    damaged,
     turns_from,
 )
-from citeweave.graph_store.sqlite_changes import apply_changes
+from citeweave.graph_store.sqlite_connections import Connections
+from citeweave.graph_store.sqlite_lists import LISTED, listed
 
-_LISTED = "(SELECT value FROM json_each(:listed))"
-_CURRENT_VECTORS = "vectors JOIN papers USING (key, fingerprint) WHERE encoder = :encoder"
+_OUTLINES = "papers INDEXED BY outlines"
+_CURRENT_VECTORS = f"""vectors INDEXED BY embedded CROSS JOIN {_OUTLINES} USING (key, fingerprint)
+                       WHERE encoder = :encoder"""
 
 
 class SqliteStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
         self._file = self._folder / sqlite_file.FILE_NAME
-        self._lock = threading.RLock()
-        self._connection: sqlite3.Connection | None = None
-        self._empty = sqlite_file.connect_empty()
+        self._connections = Connections(self._file)
+        self._database = self._connections.borrowed
         if self._folder.is_file():
             raise LibraryError(
                 f"{folder} is a file, but a library is a folder. "
@@ -61,34 +61,22 @@ class SqliteStore:
             return self._folder / "citeweave-index"
         return settings.cache_folder() / hashlib.sha256(bytes(self._folder)).hexdigest()[:16]
 
-    @contextmanager
-    def _database(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._lock:
-            try:
-                if self._connection is None and create:
-                    sqlite_file.create(self._file)
-                if self._connection is None and self._file.exists():
-                    self._connection = sqlite_file.connect(self._file)
-                yield self._connection or self._empty
-            except (sqlite3.Error, OSError) as error:
-                raise sqlite_file.explain(error, self._folder) from error
-
     def _rows(self, query: str, **parameters: object) -> list[Any]:
         with self._database() as database:
             return database.execute(query, parameters).fetchall()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        with self._database(create=True) as database, database:
-            database.execute("BEGIN IMMEDIATE")
-            yield
+    def writing(self) -> AbstractContextManager[None]:
+        return self._connections.writing()
+
+    def reading(self) -> AbstractContextManager[None]:
+        return self._connections.reading()
 
     def next_key(self) -> int:
         return int(self._rows("SELECT next_key FROM library")[0][0])
 
     def apply(self, changes: Changes) -> None:
         with self._database() as database:
-            apply_changes(database, changes)
+            sqlite_changes.apply_changes(database, changes)
 
     def put_note(self, kind: str, key: str, text: str | None) -> None:
         with self._database() as database:
@@ -102,27 +90,26 @@ class SqliteStore:
 
     def put_vectors(self, encoder: str, vectors: Sequence[StoredVector]) -> None:
         with self._database() as database:
-            database.executemany(
-                "INSERT OR REPLACE INTO vectors SELECT key, ?, ?, ? FROM papers WHERE key = ?",
-                ((encoder, vector.fingerprint, vector.values, vector.key) for vector in vectors),
-            )
-            database.execute("UPDATE library SET vector_revision = hex(randomblob(16))")
+            sqlite_changes.put_vectors(database, encoder, vectors)
 
     def revision(self) -> Revision:
         return Revision(*self._rows("SELECT graph_revision, vector_revision FROM library")[0])
 
+    def changed_since(self, token: str) -> Keys | None:
+        with self.reading(), self._database() as database:
+            return sqlite_journal.changed_since(database, token)
+
     def counts(self, encoder: str) -> Counts:
-        query = f"""SELECT (SELECT count(*) FROM papers WHERE NOT stub),
-                           (SELECT count(*) FROM papers WHERE stub),
-                           (SELECT count(*) FROM citations),
+        query = f"""SELECT (SELECT count(*) FROM {_OUTLINES} WHERE NOT stub),
+                           (SELECT count(*) FROM {_OUTLINES} WHERE stub),
+                           ({sqlite_citations.COUNT}),
                            (SELECT count(*) FROM contexts),
                            (SELECT count(*) FROM {_CURRENT_VECTORS})"""
         return Counts(*self._rows(query, encoder=encoder)[0])
 
-    def _rows_for(self, query: str, listed: Iterable[str] | Iterable[int]) -> list[Any]:
+    def _rows_for(self, query: str, values: Iterable[str] | Iterable[int]) -> list[Any]:
         """Run a query that ends in `IN`."""
-        text = json.dumps(list(listed), ensure_ascii=False, default=int)
-        return self._rows(f"{query} {_LISTED}", listed=text)
+        return self._rows(f"{query} {LISTED}", **listed(values))
 
     def keys_for(self, identifiers: Iterable[str]) -> dict[str, int]:
         query = "SELECT clue, key FROM clues WHERE names_it AND clue IN"
@@ -130,10 +117,20 @@ class SqliteStore:
 
     def papers(self, keys: Iterable[int]) -> dict[int, Paper]:
         rows = self._rows_for("SELECT key, paper FROM papers WHERE key IN", keys)
-        return {key: Paper.model_validate_json(paper) for key, paper in rows}
+        try:
+            return {key: Paper.model_validate_json(paper) for key, paper in rows}
+        except ValidationError as error:
+            raise damaged(str(self._file), "a stored paper cannot be read") from error
 
     def holders(self, clues: Iterable[str]) -> set[int]:
         return {key for (key,) in self._rows_for("SELECT key FROM clues WHERE clue IN", clues)}
+
+    def holder_count(self, clue: str) -> int:
+        return int(self._rows("SELECT count(*) FROM clues WHERE clue = :clue", clue=clue)[0][0])
+
+    def cited_keys(self, identifiers: Iterable[str]) -> dict[str, int]:
+        query = "SELECT clue, key FROM clues WHERE is_cited AND clue IN"
+        return dict(self._rows_for(query, identifiers))
 
     def dossiers(self, keys: Iterable[int]) -> dict[int, str]:
         return dict(self._rows_for("SELECT key, dossier FROM dossiers WHERE key IN", keys))
@@ -142,30 +139,30 @@ class SqliteStore:
         return dict(self._rows_for("SELECT name, body FROM bodies WHERE name IN", names))
 
     def citers(self, keys: Iterable[int]) -> set[int]:
-        rows = self._rows_for("SELECT DISTINCT citing FROM citations WHERE cited IN", keys)
-        return {key for (key,) in rows}
+        with self.reading(), self._database() as database:
+            return sqlite_citations.citers(database, keys)
 
-    def outline(self) -> NDArray[np.void]:
-        query = "SELECT key, coalesce(year, 0), stub, references_known, fingerprint FROM papers"
+    def outline(self, keys: Iterable[int] | None = None) -> NDArray[np.void]:
+        columns = "key, coalesce(year, 0), stub, references_known, fingerprint"
+        query = f"SELECT {columns} FROM {_OUTLINES} WHERE {_among(keys)} ORDER BY key"
         with self._database() as database:
-            return np.fromiter(database.execute(query), dtype=OUTLINE)
+            return np.fromiter(database.execute(query, listed(keys)), dtype=OUTLINE)
 
-    def citations(self) -> Keys:
+    def citations(self, citing: Iterable[int] | None = None) -> NDArray[np.int32]:
         with self._database() as database:
-            pairs = database.execute("SELECT citing, cited FROM citations")
-            return np.fromiter(chain.from_iterable(pairs), dtype=np.int64).reshape(-1, 2)
+            return sqlite_citations.pairs(database, citing)
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
         citing = "(citing, position) IN (SELECT citing, position FROM contexts WHERE cited = :key)"
         return self._paragraphs(citing, key=int(key))
 
     def paragraphs_of(self, keys: Iterable[int]) -> list[CitingParagraph]:
-        return self._paragraphs(f"citing IN {_LISTED}", listed=json.dumps(list(keys), default=int))
+        return self._paragraphs(f"citing IN {LISTED}", **listed(keys))
 
     def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
-        listed = """(citing, position) IN (SELECT json_extract(value, '$[0]'),
+        among = """(citing, position) IN (SELECT json_extract(value, '$[0]'),
                     json_extract(value, '$[1]') FROM json_each(:listed))"""
-        return self._paragraphs(listed, listed=json.dumps(list(places), default=int))
+        return self._paragraphs(among, **listed(places))
 
     def with_paragraphs(self) -> set[int]:
         return {key for (key,) in self._rows("SELECT DISTINCT citing FROM paragraphs")}
@@ -189,21 +186,26 @@ class SqliteStore:
         ]
 
     def unembedded(self, encoder: str) -> list[int]:
-        query = f"""SELECT key FROM papers WHERE NOT stub AND fingerprint != 0
-                    AND key NOT IN (SELECT key FROM {_CURRENT_VECTORS}) ORDER BY key"""
+        query = f"""SELECT key FROM {_OUTLINES} WHERE NOT stub AND fingerprint != 0 AND NOT EXISTS (
+                        SELECT 1 FROM vectors INDEXED BY embedded WHERE encoder = :encoder
+                        AND key = papers.key AND fingerprint = papers.fingerprint)
+                    ORDER BY key"""
         return [key for (key,) in self._rows(query, encoder=encoder)]
 
-    def vectors(self, encoder: str) -> Iterator[tuple[int, bytes]]:
+    def vectors(
+        self, encoder: str, keys: Iterable[int] | None = None
+    ) -> Iterator[tuple[int, bytes]]:
+        query = f"SELECT key, vector FROM {_CURRENT_VECTORS} AND {_among(keys)} ORDER BY key"
         with self._database() as database:
-            query = f"SELECT key, vector FROM {_CURRENT_VECTORS} ORDER BY key"
-            yield from database.execute(query, {"encoder": encoder})
+            yield from database.execute(query, {"encoder": encoder, **listed(keys)})
 
     def close(self) -> None:
-        with self._lock:
-            self._empty.close()
-            if self._connection:
-                self._connection.close()
+        self._connections.close()
 
 
-def _mentions(listed: str) -> tuple[Mention, ...]:
-    return tuple(Mention(m[1], (m[2], m[3]), (m[4], m[5])) for m in sorted(json.loads(listed)))
+def _among(keys: Iterable[int] | None) -> str:
+    return "1" if keys is None else f"key IN {LISTED}"
+
+
+def _mentions(text: str) -> tuple[Mention, ...]:
+    return tuple(Mention(m[1], (m[2], m[3]), (m[4], m[5])) for m in sorted(json.loads(text)))

@@ -1,43 +1,70 @@
 """Writing one batch of changes to SQLite."""
 
 import sqlite3
+from collections.abc import Sequence
 
-from citeweave.graph_store.protocol import Changes, Outgoing, fingerprint, turns_as_text
+from citeweave.graph_store import sqlite_journal
+from citeweave.graph_store.protocol import (
+    Changes,
+    Outgoing,
+    StoredVector,
+    fingerprint,
+    turns_as_text,
+)
+from citeweave.graph_store.sqlite_citations import replace_citations
+from citeweave.graph_store.sqlite_lists import LISTED, listed
 
 
 def apply_changes(database: sqlite3.Connection, changes: Changes) -> None:
     many = database.executemany
-    many("DELETE FROM clues WHERE clue = ? AND key = ?", (c[:2] for c in changes.dropped_clues))
+    # Rows go in sorted, so that each page of a large table is visited once.
+    dropped = sorted(clue[:2] for clue in changes.dropped_clues)
+    many("DELETE FROM clues WHERE clue = ? AND key = ?", dropped)
+    papers = sorted(changes.papers.items())
     for table in ("papers", "dossiers", "vectors"):
         many(f"DELETE FROM {table} WHERE key = ?", zip(changes.removed))
     many(
         "INSERT OR REPLACE INTO papers VALUES (?, ?, ?, ?, ?, ?)",
         (
             (key, p.stub, p.references_known, fingerprint(p), p.year, whole)
-            for key, (p, _) in changes.papers.items()
+            for key, (p, _) in papers
             for whole in [p.model_dump_json(exclude_defaults=True)]
         ),
     )
     many(
         "INSERT OR REPLACE INTO dossiers VALUES (?, ?)",
-        ((key, dossier) for key, (_, dossier) in changes.papers.items()),
+        ((key, dossier) for key, (_, dossier) in papers),
     )
-    many("INSERT INTO clues VALUES (?, ?, ?)", sorted(c[:3] for c in changes.added_clues))
-    for table in ("citations", "paragraphs", "contexts"):
-        many(f"DELETE FROM {table} WHERE citing = ?", zip([*changes.removed, *changes.outgoing]))
+    many("INSERT INTO clues VALUES (?, ?, ?, ?)", sorted(changes.added_clues))
+    relinked = sorted({*changes.removed, *changes.outgoing})
+    replace_citations(database, relinked, {k: found.cited for k, found in changes.outgoing.items()})
+    for table in ("paragraphs", "contexts"):
+        database.execute(f"DELETE FROM {table} WHERE citing IN {LISTED}", listed(relinked))
     for citing, outgoing in changes.outgoing.items():
-        _insert_outgoing(database, citing, outgoing)
-    many("DELETE FROM bodies WHERE name = ?", zip(changes.bodies))
-    many("INSERT INTO bodies VALUES (?, ?)", (row for row in changes.bodies.items() if row[1]))
+        if outgoing.paragraphs:
+            _insert_paragraphs(database, citing, outgoing)
+    bodies = changes.bodies.items()
+    many("DELETE FROM bodies WHERE name = ?", ([name] for name, body in bodies if not body))
+    many("INSERT OR REPLACE INTO bodies VALUES (?, ?)", (row for row in bodies if row[1]))
     database.execute(
-        "UPDATE library SET graph_revision = hex(randomblob(16)), next_key = max(next_key, ?)",
-        [max(changes.papers, default=-1) + 1],
+        "UPDATE library SET next_key = max(next_key, ?)", [max(changes.papers, default=-1) + 1]
     )
+    sqlite_journal.record(database, "graph", [*relinked, *changes.papers])
 
 
-def _insert_outgoing(database: sqlite3.Connection, citing: int, outgoing: Outgoing) -> None:
+def put_vectors(
+    database: sqlite3.Connection, encoder: str, vectors: Sequence[StoredVector]
+) -> None:
+    database.executemany(
+        "INSERT OR REPLACE INTO vectors SELECT key, ?, ?, ? FROM papers INDEXED BY outlines "
+        "WHERE key = ?",
+        ((encoder, vector.fingerprint, vector.values, vector.key) for vector in vectors),
+    )
+    sqlite_journal.record(database, "vector", [vector.key for vector in vectors])
+
+
+def _insert_paragraphs(database: sqlite3.Connection, citing: int, outgoing: Outgoing) -> None:
     many = database.executemany
-    many("INSERT INTO citations VALUES (?, ?)", ((citing, cited) for cited in outgoing.cited))
     many(
         "INSERT INTO paragraphs (citing, position, section, page, turns, text) "
         "VALUES (?, ?, ?, ?, ?, ?)",

@@ -9,18 +9,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from citeweave.core.errors import LibraryError
-from citeweave.graph_store.protocol import FORMAT_VERSION, check_format
+from citeweave.graph_store.protocol import FORMAT_VERSION, check_format, damaged
+from citeweave.graph_store.sqlite_upgrades import upgrade, version
 
 FILE_NAME = "library.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"CWEA")
-_SECONDS_TO_WAIT_FOR_A_WRITER = 120
-_DAMAGED = "It is damaged and was left as it is. Restore a backup, or import into a new folder."
+_SECONDS_TO_WAIT_FOR_A_LOCK = 120
+# Checking a larger file would delay each small change by more than a second or two.
+_MOST_BYTES_CHECKED = 256 * 2**20
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another process is writing to it. Try again when that has finished.",
     sqlite3.SQLITE_FULL: "Free some disk space and run the command again; earlier work is kept.",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
 }
 
 
@@ -44,7 +44,10 @@ def create(file: Path) -> None:
         draft.replace(file)
 
 
-def connect(file: Path) -> sqlite3.Connection:
+def connect(file: Path, *, checked: bool = False) -> sqlite3.Connection:
+    """`checked` is for a writer, which could otherwise write beside damage that it never read."""
+    if not file.stat().st_size:  # SQLite would take it for a new database.
+        raise damaged(str(file), "the file is empty")
     # Write-ahead logging needs side files, which a read-only folder cannot take.
     frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
     connection = sqlite3.connect(
@@ -52,43 +55,47 @@ def connect(file: Path) -> sqlite3.Connection:
         uri=True,
         isolation_level=None,
         check_same_thread=False,
-        timeout=_SECONDS_TO_WAIT_FOR_A_WRITER,
+        timeout=_SECONDS_TO_WAIT_FOR_A_LOCK,
     )
     try:
         if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise LibraryError(f"{file} is not a Citeweave library. Choose another folder.")
-        check_format(_version(connection), str(file.parent))
-        if _version(connection) == 1:
-            _add_page_turns(connection, may_write=not frozen and os.access(file, os.W_OK))
-        connection.execute("PRAGMA cache_size = -65536")
+        check_format(version(connection), str(file.parent))
+        is_old = version(connection) < FORMAT_VERSION
+        if checked or is_old:
+            _check_whole(connection, file)
+        if is_old:
+            if frozen or not os.access(file, os.W_OK):
+                connection = _temporary_copy(connection)
+            upgrade(connection, _schema())
     except BaseException:
         connection.close()
         raise
     return connection
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+def _temporary_copy(original: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    with closing(original):
+        original.backup(copy)
+    return copy
 
 
-def _add_page_turns(connection: sqlite3.Connection, *, may_write: bool) -> None:
-    """From format 1 to 2. A file that cannot be changed is only made to look so."""
-    if not may_write:
-        connection.execute(
-            "CREATE TEMP VIEW paragraphs AS SELECT *, NULL AS turns FROM main.paragraphs"
-        )
-        return
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        if _version(connection) == 1:  # Another process may have got there first.
-            connection.execute("ALTER TABLE paragraphs ADD COLUMN turns TEXT")
-            connection.execute("PRAGMA user_version = 2")
+def _check_whole(connection: sqlite3.Connection, file: Path) -> None:
+    if file.stat().st_size <= _MOST_BYTES_CHECKED:
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise damaged(str(file), verdict.splitlines()[-1])
 
 
-def explain(error: sqlite3.Error | OSError, folder: Path) -> LibraryError:
-    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    remedy = _REMEDIES.get(primary_code, "Check the folder's permissions and the disk's space.")
-    return LibraryError(f"The library at {folder} cannot be used: {error}. {remedy}")
+def explain(error: sqlite3.Error | OSError, file: Path) -> LibraryError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return damaged(str(file), str(error))
+    if str(error).startswith("Could not decode"):
+        return damaged(str(file), "some stored text is not text")
+    remedy = _REMEDIES.get(code, "Check the folder's permissions and the disk's space.")
+    return LibraryError(f"The library at {file.parent} cannot be used: {error}. {remedy}")
 
 
 def _schema() -> str:
