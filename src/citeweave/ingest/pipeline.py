@@ -12,6 +12,7 @@ from citeweave.graph_store.protocol import GraphStore
 from citeweave.ingest.catalogue.adding import add_batch, add_notes
 from citeweave.ingest.catalogue.dossier import digest
 from citeweave.ingest.catalogue.notes import read_notes, write_note
+from citeweave.ingest.catalogue.prepared import prepare
 from citeweave.ingest.catalogue.update import import_label
 
 # Records plus their references and paragraphs, which is what a batch's memory follows.
@@ -40,7 +41,7 @@ def import_records(
         with store.writing():
             if notes := [item for item in batch if isinstance(item, Note)]:
                 add_notes(store, notes, import_id, report)
-            add_batch(store, records, import_id, run, report)
+            add_batch(store, list(map(prepare, records)), import_id, run, report)
             if report.read:
                 write_note(store, note)
                 report.import_id = import_id
@@ -61,7 +62,7 @@ def import_id_of(inputs: Sequence[str]) -> str:
 def imports(store: GraphStore) -> list[Import]:
     """Those that still have papers, oldest first."""
     found = (
-        Import(id=note.key, papers=len(store.holders([import_label(note.key)])), **note.value)
+        Import(id=note.key, papers=store.holder_count(import_label(note.key)), **note.value)
         for note in read_notes(store, "import")
     )
     return sorted((each for each in found if each.papers), key=lambda each: each.when)

@@ -13,20 +13,20 @@ from citeweave.ingest.catalogue.dossier import Dossier, Source, load_dossiers
 from citeweave.ingest.catalogue.editing import rework, separates
 from citeweave.ingest.catalogue.fields import titles_differ
 from citeweave.ingest.catalogue.notes import concerned, read_notes, write_note
+from citeweave.ingest.catalogue.prepared import Prepared
 from citeweave.ingest.catalogue.update import Update
 
 
 def add_batch(
-    store: GraphStore, records: Sequence[Record], import_id: str, run: str, report: ImportReport
+    store: GraphStore, records: Sequence[Prepared], import_id: str, run: str, report: ImportReport
 ) -> None:
     """Use it inside `store.writing()`. The counts and skipped records are added to `report`."""
     records = _without_reused_keys(store, records, report.skipped)
     update = Update(store)
-    read = (Source.of(record, import_id, run) for record in records)
-    incoming = [(update.amended(source), body) for source, body in read]
-    update.add(incoming)
+    incoming = [update.amended(record.source(import_id, run)) for record in records]
+    update.add(records, incoming)
     known = set(update.sources)
-    for source, _ in incoming:
+    for source in incoming:
         update.sources[source.name] = _inheriting(source, update.sources.get(source.name))
     dossiers = [dossier for dossier in update.apply() if dossier.sources]
 
@@ -34,7 +34,7 @@ def add_batch(
     report.read += len(records)
     report.added += added
     report.merged += len(records) - added
-    fresh = {source.name for source, _ in incoming}
+    fresh = {source.name for source in incoming}
     outdated = _drop_outdated(store, dossiers, fresh)
     report.warnings += _doubtful_merges(dossiers, fresh, outdated)
 
@@ -109,16 +109,17 @@ def _drop_outdated(store: GraphStore, dossiers: list[Dossier], fresh: set[str]) 
 
 
 def _without_reused_keys(
-    store: GraphStore, records: Sequence[Record], skipped: list[Skipped]
-) -> list[Record]:
+    store: GraphStore, records: Sequence[Prepared], skipped: list[Skipped]
+) -> list[Prepared]:
     """Keys such as "1" recur between files, and would send references to the wrong paper."""
-    holders = store.holders(name for record in records for name in _own_keys(record))
+    holders = store.holders(name for record in records for name in _own_keys(record.head))
     heads = (s.head for dossier in load_dossiers(store, holders).values() for s in dossier.sources)
     owners = {name: head for head in heads for name in _own_keys(head)}
     kept = []
     for record in records:
-        rivals = (owners.setdefault(name, record) for name in _own_keys(record))
-        if rival := next((other for other in rivals if _plainly_differ(record, other)), None):
+        head = record.head
+        rivals = (owners.setdefault(name, head) for name in _own_keys(head))
+        if rival := next((other for other in rivals if _plainly_differ(head, other)), None):
             reason = (
                 f"its id already names another paper, “{rival.title}”. Ids are shared across the "
                 "library: give this record another, or remove that paper."
@@ -136,6 +137,8 @@ def _own_keys(record: Record) -> list[str]:
 
 
 def _plainly_differ(one: Work, other: Work) -> bool:
+    if one is other:
+        return False
     if any(not name.startswith("id:") for name in set(one.identifiers) & set(other.identifiers)):
         return False
     if all(identifiers.doi_among(work.identifiers) for work in (one, other)):

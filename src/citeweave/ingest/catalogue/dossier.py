@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from citeweave.core.records import Paragraph, Record, Work
 from citeweave.core.text import surname, words
-from citeweave.graph_store.protocol import GraphStore
+from citeweave.graph_store.protocol import GraphStore, damaged
 
-_WORDS_IN_A_DISTINCTIVE_TITLE = 4
+Name = TypeVar("Name")
+Stored = TypeVar("Stored")
+
+WORDS_IN_A_DISTINCTIVE_TITLE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,18 +39,6 @@ class Source:
     """Tells a duplicate within one import from an outdated copy out of an earlier one."""
     read_identifiers: tuple[str, ...] | None = None
     """What the head's were, if the user has corrected its DOI."""
-
-    @classmethod
-    def of(cls, record: Record, import_id: str, run: str) -> tuple[Self, Body]:
-        known = record.references is not None
-        head = replace(record, place="", references=() if known else None, paragraphs=())
-        references = (
-            _told_apart(work, head, at) for at, work in enumerate(record.references or ())
-        )
-        body = Body(tuple(references), record.paragraphs)
-        name = digest(_RECORD.dump_json(head, exclude_defaults=True) + body_json(body).encode())
-        has_text = bool(record.paragraphs)
-        return cls(name=name, head=head, has_text=has_text, imports=(import_id,), run=run), body
 
     @property
     def has_loose_sentences(self) -> bool:
@@ -101,16 +92,33 @@ _BODY = TypeAdapter(Body)
 _DOSSIER = TypeAdapter(Dossier)
 
 
-def body_json(body: Body) -> str:
-    return _BODY.dump_json(body, exclude_defaults=True).decode()
+def head_json(head: Record) -> bytes:
+    return _RECORD.dump_json(head, exclude_defaults=True)
+
+
+def body_json(body: Body) -> bytes:
+    return _BODY.dump_json(body, exclude_defaults=True)
+
+
+def body_from(text: str) -> Body:
+    return _BODY.validate_json(text)
 
 
 def load_dossiers(store: GraphStore, keys: Iterable[int]) -> dict[int, Dossier]:
-    return {key: _DOSSIER.validate_json(text) for key, text in store.dossiers(keys).items()}
+    return _parsed(store, _DOSSIER, store.dossiers(keys))
 
 
 def load_bodies(store: GraphStore, names: Iterable[str]) -> dict[str, Body]:
-    return {name: _BODY.validate_json(text) for name, text in store.bodies(names).items()}
+    return _parsed(store, _BODY, store.bodies(names))
+
+
+def _parsed(
+    store: GraphStore, adapter: TypeAdapter[Stored], texts: dict[Name, str]
+) -> dict[Name, Stored]:
+    try:
+        return {name: adapter.validate_json(text) for name, text in texts.items()}
+    except ValidationError as error:
+        raise damaged(store.location, "a stored record cannot be read") from error
 
 
 def digest(data: bytes) -> str:
@@ -121,7 +129,7 @@ def signature(work: Work) -> str:
     """A name made from a description, which small changes to the rest of it leave alone."""
     title = words(work.title)
     parts = [*title, str(work.year), *map(surname, work.authors[:1])]
-    if len(title) < _WORDS_IN_A_DISTINCTIVE_TITLE:
+    if len(title) < WORDS_IN_A_DISTINCTIVE_TITLE:
         parts += [work.venue, work.volume, work.pages, work.text]
     return f"text:{digest(' '.join(parts).encode())}"
 
@@ -137,13 +145,10 @@ def finder(work: Work) -> str:
     return work.identifiers[0] if work.identifiers else signature(work)
 
 
-def _told_apart(work: Work, citing: Record, position: int) -> Work:
-    """Two references that say only "Doe 2010" or "Ibid." need not be one work, so each is named."""
-    if (
-        work.identifiers
-        or (work.volume and work.pages)
-        or (work.title and work.year and work.authors)
-        or len(words(work.title or work.text)) >= _WORDS_IN_A_DISTINCTIVE_TITLE
-    ):
-        return work
-    return replace(work, identifiers=(f"text:{digest(f'{finder(citing)} {position}'.encode())}",))
+def bare_name(reference: Work) -> str | None:
+    """The identifier of a reference that gives one and nothing else."""
+    r = reference
+    says_more = (
+        r.title or r.year is not None or r.authors or r.venue or r.volume or r.pages or r.text
+    )
+    return None if says_more or len(r.identifiers) != 1 else r.identifiers[0]

@@ -1,18 +1,49 @@
 """A paper's citations and paragraphs, from the bodies of its sources."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from citeweave.core.records import Mention, Paragraph, Work
 from citeweave.graph_store.protocol import GraphStore, Outgoing
-from citeweave.ingest.catalogue.dossier import Body, Dossier, finder, load_dossiers
+from citeweave.ingest.catalogue.dossier import (
+    Body,
+    Dossier,
+    bare_name,
+    finder,
+    load_bodies,
+    load_dossiers,
+)
+
+_CITERS_READ_FIRST = 4
 
 
 def locate(store: GraphStore, references: Iterable[Work]) -> dict[Work, int]:
     """The stored paper that each reference is filed under."""
-    wanted = set(references)
+    names = {work: bare_name(work) for work in references}
+    filed = store.cited_keys(filter(None, names.values()))
+    homes = {work: filed[name] for work, name in names.items() if name in filed}
+    wanted = names.keys() - homes.keys()
     dossiers = load_dossiers(store, store.holders({finder(work) for work in wanted}))
-    return {w: key for key, dossier in dossiers.items() for w in dossier.cited_as if w in wanted}
+    return homes | {w: key for key, d in dossiers.items() for w in d.cited_as if w in wanted}
+
+
+def cited_only_by(store: GraphStore, names: Collection[str]) -> dict[Work, int]:
+    """The references that no source but these gives, with the paper that each is filed under."""
+    given = (work for body in load_bodies(store, names).values() for work in body.references)
+    orphans = locate(store, given)
+    # A paper that cites itself is not among its citers.
+    unread = {key: [key, *store.citers([key])] for key in set(orphans.values())}
+    # One other citer usually settles it, and a paper may have tens of thousands.
+    count = _CITERS_READ_FIRST
+    while unread:
+        citers = load_dossiers(store, {key for keys in unread.values() for key in keys[:count]})
+        others = {source.name for d in citers.values() for source in d.sources}.difference(names)
+        for body in load_bodies(store, others).values():
+            for work in body.references:
+                orphans.pop(work, None)
+        unread = {key: rest for key in orphans.values() if (rest := unread.get(key, [])[count:])}
+        count *= 4
+    return orphans
 
 
 def outgoing(

@@ -12,6 +12,7 @@ from citeweave.ingest.catalogue.update import Update, import_label
 
 def remove_papers(store: GraphStore, keys: Iterable[int]) -> None:
     """A paper that others cite stays as a stub, described only by their references."""
+    _forget_unfinished(store)
     dossiers = load_dossiers(store, keys)
     update = Update(store)
     update.load(dossiers)
@@ -21,6 +22,7 @@ def remove_papers(store: GraphStore, keys: Iterable[int]) -> None:
 
 def remove_import(store: GraphStore, import_id: str) -> None:
     """Records that another import also brought stay, and so do the user's own corrections."""
+    _forget_unfinished(store)
     brought = [
         note
         for note in read_notes(store)
@@ -42,3 +44,9 @@ def remove_import(store: GraphStore, import_id: str) -> None:
         update.sources[name] = replace(source, imports=others)
     update.drop([name for name, source in update.sources.items() if not source.imports])
     update.apply()
+
+
+def _forget_unfinished(store: GraphStore) -> None:
+    """An import that resumed would pass over records that are no longer stored."""
+    for note in read_notes(store, "unfinished"):
+        delete_note(store, note)

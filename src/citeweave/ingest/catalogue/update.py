@@ -1,11 +1,10 @@
 """Working out afresh the papers that a change touches, and writing the difference."""
 
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
 from itertools import chain
 
 from citeweave.core.records import Work
-from citeweave.graph_store.protocol import Changes, Clue, GraphStore
+from citeweave.graph_store.protocol import Changes, Clue, GraphStore, Outgoing
 from citeweave.ingest import matching
 from citeweave.ingest.catalogue import fields, links
 from citeweave.ingest.catalogue.corrections import Corrections
@@ -13,12 +12,14 @@ from citeweave.ingest.catalogue.dossier import (
     Body,
     Dossier,
     Source,
-    body_json,
+    bare_name,
+    body_from,
     finder,
     load_bodies,
     load_dossiers,
 )
 from citeweave.ingest.catalogue.grouping import group
+from citeweave.ingest.catalogue.prepared import Prepared
 
 
 def import_label(import_id: str) -> str:
@@ -37,11 +38,15 @@ class Update:
         self._store = store
         self._corrections = Corrections(store)
         self.amended = self._corrections.amended
-        self._clues_of = cache(matching.clues)
+        self._clues: dict[Work, list[str]] = {}
         self._followed: set[str] = set()
         self._touched: set[int] = set()
         self._before: dict[int, Dossier] = {}
         self._bodies: dict[str, Body] = {}
+        self._cited_names: dict[str, list[str]] = {}
+        """Stands in for the bodies of new sources that hold nothing more."""
+        self._filed: dict[str, int] = {}
+        """Where bare references go. One that is filed already needs no paper loaded."""
         self._changes = Changes()
         self._references: dict[Work, None] = {}
         self.sources: dict[str, Source] = {}
@@ -71,26 +76,30 @@ class Update:
         self._touched.update(keys)
         self.load(self._touched)
 
-    def add(self, incoming: Collection[tuple[Source, Body]]) -> None:
-        """Load what some new sources touch. The caller then puts them in `sources`."""
-        references = dict.fromkeys(work for _, body in incoming for work in body.references)
-        works = [*(source.head for source, _ in incoming), *references]
+    def add(self, records: Collection[Prepared], sources: Collection[Source]) -> None:
+        """Load what some new records touch. The caller then puts their sources in `sources`."""
+        names: set[str] = set()
+        references: dict[Work, None] = {}
+        for record in records:
+            self._clues[record.head] = record.clues
+            if record.cited_names is not None:
+                self._cited_names[record.name] = record.cited_names
+                names.update(record.cited_names)
+            else:
+                body = self._bodies[record.name] = body_from(record.body)
+                references |= dict.fromkeys(body.references)
+        self._filed = self._store.cited_keys(names.union(filter(None, map(bare_name, references))))
+        new = [work for work in references if bare_name(work) not in self._filed]
+        new += [Work(identifiers=(name,)) for name in sorted(names.difference(self._filed))]
+        works = [*(source.head for source in sources), *new]
         self.load((), chain(map(finder, works), *map(self._clues_of, works)))
-        self._references |= references
-        for source, body in incoming:
-            self._bodies[source.name] = body
-            if source.name not in self.sources:
-                self._changes.bodies[source.name] = body_json(body)
+        self._references |= dict.fromkeys(new)
+        self._changes.bodies |= {r.name: r.body for r in records if r.name not in self.sources}
 
     def drop(self, names: Collection[str]) -> None:
         """Take out loaded sources, and the descriptions that only their references gave."""
-        orphans = {w for body in load_bodies(self._store, names).values() for w in body.references}
-        cited = set(links.locate(self._store, orphans).values())
-        self.load(cited)
-        citers = load_dossiers(self._store, self._store.citers(cited) | cited)
-        others = {source.name for d in citers.values() for source in d.sources}.difference(names)
-        for body in load_bodies(self._store, others).values():
-            orphans.difference_update(body.references)
+        orphans = links.cited_only_by(self._store, names)
+        self.load(orphans.values())
         for work in orphans:
             del self._references[work]
         for name in names:
@@ -107,7 +116,7 @@ class Update:
             old, new = self._before.get(key, nothing), after.get(key, nothing)
             if old == new and key not in self._touched:
                 continue
-            old_clues, new_clues = _clues(key, old), _clues(key, new)
+            old_clues, new_clues = stored_clues(key, old), stored_clues(key, new)
             changes.dropped_clues += old_clues - new_clues
             changes.added_clues += new_clues - old_clues
             if key in after:
@@ -116,6 +125,11 @@ class Update:
         self._relink(after)
         self._store.apply(changes)
         return dossiers
+
+    def _clues_of(self, work: Work) -> list[str]:
+        if (found := self._clues.get(work)) is None:
+            found = self._clues[work] = matching.clues(work)
+        return found
 
     def _with_keys(self, dossiers: list[Dossier]) -> dict[int, Dossier]:
         """A paper keeps a key that it had, and so its vector, wherever it can."""
@@ -150,8 +164,22 @@ class Update:
         }
         citing = load_dossiers(self._store, stale - after.keys())
         citing |= {key: after[key] for key in sorted(stale & after.keys())}
+        filed = self._filed | {name: key for w, key in homes.items() if (name := bare_name(w))}
+        for key, dossier in list(citing.items()):
+            names = _source_names(dossier)
+            if len(names) == 1 and names[0] in self._cited_names:
+                cited = {filed[name] for name in self._cited_names[names[0]]}
+                self._changes.outgoing[key] = Outgoing(cited - {key}, [])
+                del citing[key]
+        self._relink_from_bodies(citing, homes)
+
+    def _relink_from_bodies(self, citing: Mapping[int, Dossier], homes: dict[Work, int]) -> None:
         names = {name for dossier in citing.values() for name in _source_names(dossier)}
-        bodies = load_bodies(self._store, names - self._bodies.keys()) | self._bodies
+        bodies = self._bodies | {
+            name: Body(tuple(Work(identifiers=(each,)) for each in self._cited_names[name]))
+            for name in names.intersection(self._cited_names)
+        }
+        bodies |= load_bodies(self._store, names - bodies.keys())
         elsewhere = (w for name in names for w in bodies[name].references if w not in homes)
         homes |= links.locate(self._store, elsewhere)
         for key, dossier in citing.items():
@@ -162,7 +190,8 @@ def _source_names(dossier: Dossier) -> list[str]:
     return [source.name for source in dossier.sources]
 
 
-def _clues(key: int, dossier: Dossier) -> set[Clue]:
+def stored_clues(key: int, dossier: Dossier) -> set[Clue]:
     labels = [import_label(found) for source in dossier.sources for found in source.imports]
-    names = dossier.names
-    return {Clue(text, key, text in names) for text in (*names, *dossier.clues, *labels)}
+    names, cited = dossier.names, set(map(bare_name, dossier.cited_as))
+    texts = (*names, *dossier.clues, *labels)
+    return {Clue(text, key, text in names, text in cited) for text in texts}
