@@ -1,9 +1,10 @@
 """A library as one question sees it: the graph and indexes of one revision, loaded on demand."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -16,12 +17,14 @@ from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.array_cache import Arrays, cached_arrays
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.passage_index import PassageIndex, text_digests
-from citeweave.graph_store.protocol import GraphStore, Keys
+from citeweave.graph_store.protocol import GraphStore, Keys, Mask
 from citeweave.graph_store.text_index import Layout, TextIndex
 from citeweave.graph_store.vector_index import VectorIndex
 from citeweave.retrieval.stances import Stances
 
 Kept = TypeVar("Kept")
+
+_KEPT_LATELY = 32
 
 # Two indexes, so that stubs, which have no abstract, do not distort BM25's length statistics.
 _TEXTS = Layout("texts", {"text": lambda paper: search_words(paper.text)}, stemmed=True)
@@ -55,6 +58,8 @@ class Corpus:
         self._encoder = encoder
         self._kept: dict[str, Any] = {}
         self._making: dict[str, threading.Lock] = {}
+        self._lately: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lately_lock = threading.Lock()
         self._scores: dict[str, Arrays] = {}
         self.stances = Stances(store, encoder)
 
@@ -69,6 +74,25 @@ class Corpus:
                 self._kept[name] = make()
             kept: Kept = self._kept[name]
         return kept
+
+    def lately(self, name: Hashable, make: Callable[[], Kept]) -> Kept:
+        """Like `once`, for what depends on a question: only the last few are kept."""
+        with self._lately_lock:
+            if name in self._lately:
+                self._lately.move_to_end(name)
+                return cast(Kept, self._lately[name])
+        made = make()
+        with self._lately_lock:
+            self._lately[name] = made
+            if len(self._lately) > _KEPT_LATELY:
+                self._lately.popitem(last=False)
+        return made
+
+    def mask_of(self, keys: Keys) -> Mask:
+        """For every key, whether it is one of these."""
+        mask = np.zeros(len(self.graph), dtype=bool)
+        mask[keys] = True
+        return mask
 
     @cached_property
     def graph(self) -> CitationGraph:

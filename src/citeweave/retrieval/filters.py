@@ -16,21 +16,44 @@ _LEAST_LIKENESS = 70
 _MOST_INITIALS = 3
 
 
+def passing(corpus: Corpus, filters: Filters, *, imported: bool = False) -> Mask:
+    """For every key, whether it passes, and is `imported` if that is asked.
+
+    The mask is shared and read-only, and costs nothing when it was asked for lately.
+    """
+    if imported and not filters:
+        return corpus.graph.imported
+
+    def make() -> Mask:
+        if imported:
+            allowed = passing(corpus, filters) & corpus.graph.imported
+        else:
+            allowed = _passing(corpus, filters)
+        allowed.flags.writeable = False
+        return allowed
+
+    return corpus.lately(("passing", repr(filters), imported), make)
+
+
 def allowed_by(corpus: Corpus, filters: Filters) -> Mask:
-    """For every key, whether it passes. A paper of unknown year passes no year filter."""
+    """A copy of `passing` that the caller may change."""
+    return passing(corpus, filters).copy()
+
+
+def _passing(corpus: Corpus, filters: Filters) -> Mask:
+    """A paper of unknown year passes no year filter."""
     years = corpus.graph.years
     allowed = np.ones(len(years), dtype=bool)
     if filters.year_from is not None:
-        allowed &= (years >= filters.year_from) & (years > 0)
+        allowed &= years >= max(filters.year_from, 1)
     if filters.year_to is not None:
         allowed &= (years <= filters.year_to) & (years > 0)
-    keys = np.arange(len(years))
     if filters.venue:
-        allowed &= np.isin(keys, corpus.names.having("venue", words(filters.venue)))
+        allowed &= corpus.mask_of(corpus.names.having("venue", words(filters.venue)))
     if filters.author:
-        allowed &= np.isin(keys, written_by(corpus, filters.author))
+        allowed &= corpus.mask_of(written_by(corpus, filters.author))
     if filters.not_author:
-        allowed &= ~np.isin(keys, written_by(corpus, filters.not_author))
+        allowed[written_by(corpus, filters.not_author)] = False
     return allowed
 
 

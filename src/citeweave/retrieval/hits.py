@@ -18,16 +18,28 @@ from citeweave.retrieval.stances import Context, contexts_of, marker_in_sentence
 SENTENCES_SHOWN = 3
 
 
-def best_keys(scores: Scores, eligible: Mask, top: int) -> Keys:
-    """The top eligible keys, given a score for every key."""
-    keys = np.flatnonzero(eligible)
-    return keys[ranking(keys, scores[keys])[:top]]
+def best_keys(scores: Scores, eligible: Mask | Keys, top: int) -> Keys:
+    """The top eligible keys, given a score for every key.
+
+    Eligible keys cost less than a mask. With scores for some keys only, use `ranking`.
+    """
+    keys = np.flatnonzero(eligible) if eligible.dtype == bool else eligible.astype(np.int64)
+    return keys[ranking(keys, scores[keys], top)]
 
 
-def in_order(corpus: Corpus, request: Request, otherwise: Scores) -> Scores:
-    """A score for every key, that sorts them in the order asked for."""
-    years, citations = corpus.graph.years, corpus.graph.citation_counts.astype(np.float64)
-    tie_break: Scores = citations / (citations.max() + 1)
+def in_order(
+    corpus: Corpus, request: Request, otherwise: Scores, keys: Keys | None = None
+) -> Scores:
+    """A score for every key, or for each of `keys`, that sorts them in the order asked for."""
+    graph = corpus.graph
+    if request.order not in ("most_cited", "least_cited", "latest", "earliest"):
+        return otherwise
+    most_cited, last_year = corpus.once(
+        "most citations and last year", lambda: (graph.citation_counts.max(), graph.years.max())
+    )
+    some = slice(None) if keys is None else keys
+    years, citations = graph.years[some], graph.citation_counts[some].astype(np.float64)
+    tie_break: Scores = citations / (most_cited + 1)
     match request.order:
         case "most_cited":
             return citations
@@ -35,10 +47,8 @@ def in_order(corpus: Corpus, request: Request, otherwise: Scores) -> Scores:
             return -citations
         case "latest":
             return tie_break + years.astype(np.float64)
-        case "earliest":
-            return tie_break - np.where(years > 0, years, years.max() + 1).astype(np.float64)
         case _:
-            return otherwise
+            return tie_break - np.where(years > 0, years, last_year + 1).astype(np.float64)
 
 
 def hits(

@@ -12,6 +12,7 @@ from citeweave.retrieval.corpus import Corpus
 Scores = NDArray[np.float64]
 
 _LEAST_DEPTH = 200
+_SHORT_LIST = 200
 # Chosen on SciFact's training queries.
 _SHARE_OF_MEANING = 0.5
 # Some vector is always nearest. With no word in common, a match must be at least this close.
@@ -47,9 +48,20 @@ def match(corpus: Corpus, text: str, allowed: Mask, limit: int) -> Matches:
     return Matches(keys[order], scores[order], None if cosines is None else cosines[order])
 
 
-def ranking(keys: Keys, scores: Scores) -> Keys:
-    """Positions from the highest score down; ties go to the paper that was stored first."""
-    return np.lexsort((keys, -scores))
+def ranking(keys: Keys, scores: Scores, top: int | None = None) -> Keys:
+    """Positions from the highest score down; ties go to the paper that was stored first.
+
+    With `top`, only that many are selected and sorted, which is far quicker on a long list.
+    """
+    costs = -scores
+    if top and len(keys) > max(top, _SHORT_LIST):
+        last = np.partition(costs, top - 1)[top - 1]
+        if not np.isnan(last):
+            ahead, tied = np.flatnonzero(costs < last), np.flatnonzero(costs == last)
+            places = top - len(ahead)
+            kept = np.concatenate([ahead, tied[np.argpartition(keys[tied], places - 1)[:places]]])
+            return kept[np.lexsort((keys[kept], costs[kept]))]
+    return np.lexsort((keys, costs))[:top]
 
 
 def likeness(corpus: Corpus, text: str, keys: Keys) -> Scores:

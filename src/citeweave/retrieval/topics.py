@@ -4,6 +4,8 @@ A ranking by novelty or disruption needs a set, not a list: one loose member wit
 would head the answer. Citers count because founding papers predate their field's vocabulary.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from citeweave.core.text import search_words
 from citeweave.graph_store.protocol import Keys, Mask
 from citeweave.graph_store.vector_index import VectorIndex
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.filters import allowed_by
+from citeweave.retrieval.filters import passing
 from citeweave.retrieval.matching import Scores, match
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.vocabulary import absence_warnings
@@ -40,28 +42,102 @@ _SHARE_OF_A_WHOLE_LIBRARY = 0.4
 _DEPTH_BY_WORDS = 5000
 
 
-class Scope(NamedTuple):
-    """The papers that a request's topic and filters leave."""
+class Fits(NamedTuple):
+    """How well some papers fit a topic. Any other paper's fit is 0."""
 
-    members: Mask
-    fit: Scores
-    """From 0 to 1, for every key."""
+    keys: Keys
+    """Ascending."""
+    values: Scores
+
+    def of(self, keys: Keys) -> Scores:
+        if not len(self.keys):
+            return np.zeros(len(keys))
+        at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[at] == keys, self.values[at], 0.0)
+
+    def at_least(self, fit: float) -> Keys:
+        return self.keys[self.values >= fit]
+
+    def for_every_key(self, size: int) -> Scores:
+        fit = np.zeros(size)
+        fit[self.keys] = self.values
+        return fit
+
+
+@dataclass
+class Scope:
+    """The papers that a request's topic and filters leave, stubs included.
+
+    To stay quick on a large library, start from `listed` if there is one and otherwise from your
+    own candidates, and use `has` and `fit_of`. `members` and `fit` make an array of every key.
+    """
+
+    allowed: Mask
+    """What the filters alone leave. Shared and read-only."""
+    listed: Keys | None
+    """The members, ascending, if a topic or another paper bounds them; else all `allowed` are."""
+    fits: Fits | None
+    """None without a topic."""
     warnings: list[str]
 
+    def has(self, keys: Keys) -> Mask:
+        return self.allowed[keys] if self.listed is None else np.isin(keys, self.listed)
 
-def scope_of(corpus: Corpus, request: Request) -> Scope:
-    allowed = allowed_by(corpus, request.filters)
+    def fit_of(self, keys: Keys) -> Scores:
+        """From 0 to 1."""
+        return np.ones(len(keys)) if self.fits is None else self.fits.of(keys).clip(0, 1)
+
+    @cached_property
+    def keys(self) -> Keys:
+        """The members, ascending."""
+        return np.flatnonzero(self.allowed) if self.listed is None else self.listed
+
+    @cached_property
+    def members(self) -> Mask:
+        """Read-only."""
+        if self.listed is None:
+            return self.allowed
+        members = np.zeros(len(self.allowed), dtype=bool)
+        members[self.listed] = True
+        return members
+
+    @cached_property
+    def fit(self) -> Scores:
+        """`fit_of` every key. Read-only."""
+        if self.fits is None:
+            return np.broadcast_to(1.0, len(self.allowed))
+        return self.fits.for_every_key(len(self.allowed)).clip(0, 1)
+
+
+def scope_of(corpus: Corpus, request: Request, among: Keys | None = None) -> Scope:
+    """Give `among` when only those keys can be answers, such as a paper's citers.
+
+    On a large library they are then judged against the topic however far from its centre they lie.
+    """
+    allowed = passing(corpus, request.filters)
+    listed = None if among is None else np.unique(among)
     if request.among:
         neighbours = corpus.graph.citers if request.among == "citers" else corpus.graph.references
-        allowed &= np.isin(np.arange(len(allowed)), neighbours(request.subjects[0]))
+        linked = neighbours(request.subjects[0])
+        listed = np.intersect1d(linked, linked if listed is None else listed)
+    if listed is not None:
+        listed = listed[allowed[listed]]
     if not request.topic:
-        return Scope(allowed, np.ones(len(allowed)), [])
-    fit = topic_fit(corpus, request.topic)
+        return Scope(allowed, listed, None, [])
+    fits = topic_fits(corpus, request.topic)
+    members = fits.at_least(FIT_OF_A_MEMBER)
+    members = members[allowed[members] if listed is None else np.isin(members, listed)]
     warnings = corpus.words_only_warnings() + absence_warnings(corpus, request.topic)
-    return Scope(allowed & (fit >= FIT_OF_A_MEMBER), fit.clip(0, 1), warnings)
+    return Scope(allowed, members, fits, warnings)
+
+
+def topic_fits(corpus: Corpus, topic: str) -> Fits:
+    """On a large library only a few thousand candidates have a fit; otherwise every key has."""
+    return Fits(np.arange(len(corpus.graph)), topic_fit(corpus, topic))
 
 
 def topic_fit(corpus: Corpus, topic: str) -> Scores:
+    """A fit for every key. `topic_fits` is quicker on a large library."""
     graph = corpus.graph
     coverage = _coverage(corpus, topic)
     exemplars = _exemplars(corpus, topic, coverage)
