@@ -31,6 +31,11 @@ _PATTERNS = {
         rf"(?:openalex\s*:\s*|{_HOST}(?:api\.)?openalex\.org/(?:works/)?|(?=w\d{{4}}))(w\d+)", re.I
     ),
 }
+# How databases write them. These need no tidying, and a large import has millions.
+_USUAL = re.compile(
+    r"https://openalex\.org/(W[0-9]+)"
+    r"|(?:https://doi\.org/|doi:)?(10\.(?!48550/)[0-9]{4,9}/[!-$&-~]+(?<![.,]))"
+)
 _ARXIV_DOI = re.compile(rf"doi:10\.48550/arxiv\.{_ARXIV_NUMBER}")
 _DOI_IN_TEXT = re.compile(r"""(?<!\d)10\.\d{4,9}/[^\s"“”?&]{1,300}""")
 _PAGE_SUFFIX = re.compile(r"(?:/(?:abstract|full|e?pdf|meta)|(?:\.full)?\.pdf|\.full|\.abstract)$")
@@ -53,12 +58,21 @@ def parse(text: str) -> str | None:
     'arxiv:1706.03762'
     """
     text = text.strip()
+    if found := parse_usual(text):
+        return found
     if match := _DOI.fullmatch(unquote(text)):
         return _doi(match[1])
     for scheme, pattern in _PATTERNS.items():
         if match := pattern.fullmatch(text.rstrip(".")):
             value = match[1].upper() if scheme == "openalex" else match[1].lower()
             return f"{scheme}:{value}"
+    return None
+
+
+def parse_usual(text: str) -> str | None:
+    """A quick `parse` that knows only the commonest spellings of DOIs and OpenAlex ids."""
+    if match := _USUAL.fullmatch(text):
+        return f"openalex:{match[1]}" if match[1] else f"doi:{match[2].lower()}"
     return None
 
 

@@ -5,7 +5,6 @@ import io
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import BinaryIO
 
 from citeweave.core.records import Item, Record, Skipped
@@ -59,10 +58,9 @@ def _read(
 ) -> Iterator[Item]:
     reason = ""
     try:
-        origin = os.path.normpath(Path(source.place).absolute())
         for item in _unpack(source, allowance, depth, file):
             if isinstance(item, Record) and not item.origin:
-                item = replace(item, origin=origin)
+                item = replace(item, origin=source.origin)
             yield item
     except UnreadableError as error:
         reason = str(error)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sized
 
 from citeweave.core import identifiers
+from citeweave.core.records import Work
 from citeweave.core.text import clean, clean_metadata
 from citeweave.ingest.files import limits
 from citeweave.ingest.files.source import UnreadableError
@@ -59,7 +60,8 @@ def string(name: str, value: object) -> str:
 
 
 def prose(name: str, value: object) -> str:
-    return clean_metadata(string(name, value))
+    text = string(name, value)
+    return clean_metadata(text) if "&" in text or "<" in text else clean(text)
 
 
 def is_placeholder(text: str) -> bool:
@@ -68,10 +70,12 @@ def is_placeholder(text: str) -> bool:
 
 def whole_number(name: str, value: object) -> int | None:
     """A count or an offset, however it is written: 24, 24.0 or "24"."""
-    text = "" if value is None else str(value).strip().removesuffix(".0")
+    if value is None or (type(value) is int and 0 <= value < 10**9):
+        return value
+    text = str(value).strip().removesuffix(".0")
     if text.isdecimal() and len(text) < 10:
         return int(text)
-    if isinstance(value, str | None) and is_placeholder(text):
+    if isinstance(value, str) and is_placeholder(text):
         return None
     raise wrong(name, value, "a whole number, or leave it out")
 
@@ -81,8 +85,10 @@ def year_in(text: str) -> int | None:
 
 
 def year(name: str, value: object) -> int | None:
-    if value is None or type(value) in (str, int, float):
-        text = "" if value is None else clean(str(value))
+    if value is None or (type(value) is int and 1000 <= value < 3000):
+        return value
+    if type(value) in (str, int, float):
+        text = clean(str(value))
         if (found := year_in(text)) or text in ("0", "0.0", "0000") or is_placeholder(text):
             return found
     raise wrong(name, value, "a year with four digits, or null")
@@ -90,12 +96,30 @@ def year(name: str, value: object) -> int | None:
 
 def key(name: str, value: object) -> str | None:
     """A public identifier or a file's own key. A placeholder would merge unrelated papers."""
+    if value is None:
+        return None
+    if type(value) is str and (found := identifiers.parse_usual(value)):
+        return found
     text = clean(string(name, value))
     return None if is_placeholder(text) else identifiers.parse_key(text)
 
 
+def usual_references(entries: list[object]) -> tuple[Work, ...] | None:
+    """The works, if every entry is an identifier in a usual spelling."""
+    works = []
+    for entry in entries:
+        if type(entry) is not str or not (found := identifiers.parse_usual(entry)):
+            return None
+        works.append(Work(identifiers=(found,)))
+    return tuple(works)
+
+
 def identifier(scheme: str, value: object) -> str | None:
     """What a field meant for `scheme` holds. A malformed value is kept, as an own key."""
+    if value is None:
+        return None
+    if type(value) is str and (found := identifiers.parse_usual(value)):
+        return found
     text = clean(string(scheme, value))
     if text in ("0", "-1") or is_placeholder(text):
         return None
@@ -103,7 +127,7 @@ def identifier(scheme: str, value: object) -> str | None:
 
 
 def distinct(*found: str | None) -> tuple[str, ...]:
-    present = tuple(filter(None, found))
+    present = tuple(dict.fromkeys(filter(None, found)))
     return present if len(present) < 2 else tuple(identifiers.ordered(present))
 
 
@@ -112,8 +136,8 @@ def authors(value: object) -> tuple[str, ...]:
         value = _split_names(clean_metadata(value))
     elif isinstance(value, dict):
         value = [value]
-    names = (_DBLP_SUFFIX.sub("", clean(_name(item))) for item in listed("authors", value))
-    return tuple(name for name in names if name)
+    names = [clean(_name(item)) for item in listed("authors", value)]
+    return tuple(_DBLP_SUFFIX.sub("", n) if " 0" in n else n for n in names if n)
 
 
 def _split_names(text: str) -> list[str]:

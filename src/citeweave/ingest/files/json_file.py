@@ -30,18 +30,18 @@ def _accepts(source: Source) -> bool:
 
 def _read(source: Source) -> Iterator[Item]:
     empty = True
-    for where, value in json_stream.values(source.text()):
+    for where, value in json_stream.values(source.text().read):
         empty = False
         place = f"{source.place}, {where}"
         try:
-            yield from _read_value(value, place)
+            yield from _read_value(value, place, source.origin)
         except UnreadableError as error:
             yield Skipped(place=place, reason=str(error))
     if empty:
         raise UnreadableError("the list of papers is empty; check the search or export behind it")
 
 
-def _read_value(value: object, place: str) -> Iterator[Item]:
+def _read_value(value: object, place: str, origin: str) -> Iterator[Item]:
     if isinstance(value, UnreadableError):
         raise value
     if value is None:
@@ -54,19 +54,19 @@ def _read_value(value: object, place: str) -> Iterator[Item]:
             'such as {"doi": "...", "title": "..."}'
         )
     if openalex.accepts(value):
-        yield openalex.read(value, place)
+        yield openalex.read(value, place, origin)
     elif crossref.accepts(value):
         yield from crossref.read(value, place)
     elif semantic_scholar.accepts(value):
         yield from semantic_scholar.read(value, place)
     elif replies.is_ours(value):
-        yield from native.read(value, place)
+        yield from native.read(value, place, origin)
     elif _is_zotero(value):
         raise UnreadableError("Zotero's own JSON is not read; export the items as CSL JSON or RIS")
     elif csl.accepts(value):
         yield from csl.read(value, place)
     else:
-        yield from native.read(value, place)
+        yield from native.read(value, place, origin)
 
 
 def _is_zotero(value: fields.Fields) -> bool:

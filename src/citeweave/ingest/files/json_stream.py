@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import TextIO
+from collections.abc import Callable, Iterator
 
-from citeweave.ingest.files import limits
+from citeweave.ingest.files import json_lines, limits
 from citeweave.ingest.files.source import UnreadableError
 
 _CHUNK = 65_536
@@ -22,13 +21,16 @@ _SPREAD_OUT = re.compile(r'[^\n]*\n[ \t]*["}]|\{[ \t]*\n[ \t]')
 _TOO_DEEP = f"nested over {limits.MAX_JSON_DEPTH} levels deep; flatten or remove it"
 
 
-def values(text: TextIO) -> Iterator[tuple[str, object]]:
+def values(read: Callable[[int], str], first_line: int = 1) -> Iterator[tuple[str, object]]:
     """Each value with its place. One that cannot be parsed comes as an `UnreadableError`."""
-    cursor = _Cursor(text)
+    cursor = _Cursor(read, first_line)
     while cursor.skip_gap():
         line = cursor.line
         prefix = f"line {line}, " if cursor.started else ""
         cursor.started = True
+        if (whole := cursor.whole_line()) is not None:
+            yield from _parts(whole, line, prefix)
+            continue
         if cursor.enter(_ARRAY):
             yield from _items(cursor, f"{prefix}item")
             continue
@@ -80,17 +82,17 @@ def _items(cursor: "_Cursor", label: str) -> Iterator[tuple[str, object]]:
 class _Cursor:
     """A position in a window on the text. The window grows only to fit one value."""
 
-    def __init__(self, text: TextIO) -> None:
-        self._text = text
+    def __init__(self, read: Callable[[int], str], line: int) -> None:
+        self._read = read
         self._window = ""
         self._at = 0
         self._failures = 0
-        self.line = 1
+        self.line = line
         self.indent = 0
-        self.started = False
+        self.started = line > 1
 
     def _fill(self) -> bool:
-        more = self._text.read(max(_CHUNK, len(self._window) - self._at))
+        more = self._read(max(_CHUNK, len(self._window) - self._at))
         if more:
             self._window, self._at = self._window[self._at :] + more, 0
         return bool(more)
@@ -112,11 +114,22 @@ class _Cursor:
 
     def skip_gap(self) -> bool:
         """Move to the next value, if there is one."""
+        if self._window.startswith("\n{", self._at):
+            self._at, self.line, self.indent = self._at + 1, self.line + 1, 0
+            return True
         while (gap := self._match(_GAP)) and gap[0]:
             if "\n" in gap[0]:
                 self.indent = len(gap[0].rpartition("\n")[2])
             self._move(gap.end())
         return self._at < len(self._window)
+
+    def whole_line(self) -> object:
+        """The next value, if it is an ordinary object that fills the rest of its line."""
+        end = self._window.find("\n", self._at, self._at + limits.MAX_LINE_CHARS)
+        value = json_lines.ordinary_object(self._window[self._at : end]) if end > 0 else None
+        if value is not None:
+            self._at, self._failures = end, 0
+        return value
 
     def decode(self) -> object:
         """The next value. On failure the position stays where it was."""

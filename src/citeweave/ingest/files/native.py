@@ -10,32 +10,36 @@ from citeweave.ingest.files.fields import Fields
 from citeweave.ingest.files.source import UnreadableError
 
 FORMAT_VERSION = 1
+_KINDS = get_args(Kind)
 _SCHEMES = ("doi", "arxiv", "pmid", "pmcid", "openalex")
 
 
-def read(value: Fields, place: str) -> Iterator[Item]:
+def read(value: Fields, place: str, origin: str = "") -> Iterator[Item]:
     paper = fields.folded(value)
     _check_version(paper.get("format"))
     if not native_sources.is_exported(value):
-        yield from _read_paper(paper, place, "jsonl")
+        yield from _read_paper(paper, place, origin, "jsonl")
         return
     yield from native_sources.read(value, place)
     if native_sources.was_edited(value):
-        yield from _read_paper(paper, place, "edited")
+        yield from _read_paper(paper, place, origin, "edited")
 
 
-def _read_paper(paper: Fields, place: str, format: Format) -> Iterator[Record | Skipped]:
+def _read_paper(
+    paper: Fields, place: str, origin: str, format: Format
+) -> Iterator[Record | Skipped]:
     """The paper, then a `Skipped` for each of its paragraphs that could not be used."""
     head = _work(paper)
     if not (head.title or head.identifiers):
         raise UnreadableError("has neither a title nor an identifier; give it a `title` or a `doi`")
     entries = fields.listed("references", paper.get("references"))
     fields.check_reference_count(entries)
-    cited = [_reference(entry, position) for position, entry in enumerate(entries)]
-    references = tuple(work for work in cited if work)
+    cited = fields.usual_references(entries) or [_reference(e, at) for at, e in enumerate(entries)]
+    references = tuple(filter(None, cited))
     paragraphs, skipped = native_paragraphs.read(paper.get("paragraphs"), cited, place)
     yield Record(
         place=place,
+        origin=origin,
         identifiers=head.identifiers,
         title=head.title,
         year=head.year,
@@ -44,7 +48,7 @@ def _read_paper(paper: Fields, place: str, format: Format) -> Iterator[Record | 
         volume=head.volume,
         pages=head.pages,
         format=format,
-        kind=next((kind for kind in get_args(Kind) if kind == paper.get("kind")), ""),
+        kind=next((kind for kind in _KINDS if kind == paper.get("kind")), ""),
         issue=_label(paper.get("issue")),
         retracted=paper.get("retracted") is True,
         world_citations=_count(paper.get("world_citations")),

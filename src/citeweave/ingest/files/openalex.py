@@ -1,6 +1,8 @@
 """Works as the OpenAlex API and its snapshots give them."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from citeweave.core.records import Record, Work
 from citeweave.core.text import clean
@@ -29,7 +31,7 @@ def _entity(value: Fields) -> str:
     )
 
 
-def read(work: Fields, place: str) -> Record:
+def read(work: Fields, place: str, origin: str = "") -> Record:
     if _entity(work) not in ("W", ""):
         raise UnreadableError("an OpenAlex record that is not a work; download from /works instead")
     ids = fields.mapping("ids", work.get("ids"))
@@ -50,8 +52,10 @@ def read(work: Fields, place: str) -> Record:
         clean(fields.string(name, biblio.get(name)))
         for name in ("volume", "issue", "first_page", "last_page")
     )
+    venue = _venue(work)
     return Record(
         place=place,
+        origin=origin,
         format="openalex",
         identifiers=identifiers,
         title=title,
@@ -59,8 +63,8 @@ def read(work: Fields, place: str) -> Record:
         authors=fields.authors(
             [_author(entry) for entry in fields.listed("authorships", work.get("authorships"))]
         ),
-        venue=_venue(work),
-        kind=publication.kind(types, _venue(work)),
+        venue=venue,
+        kind=publication.kind(types, venue),
         volume=volume,
         issue=issue,
         pages=publication.pages(first_page, last_page),
@@ -96,14 +100,27 @@ def _venue(work: Fields) -> str:
 
 def _abstract(work: Fields) -> str:
     name = "abstract_inverted_index"
+    index = fields.mapping(name, work.get(name))
+    if (text := _gapless(index)) is not None:
+        return text
     words = []
-    for word, places in fields.mapping(name, work.get(name)).items():
+    for word, places in index.items():
         if not isinstance(places, list):
             raise fields.wrong(name, {word: places}, "a list of positions for each word")
         words += [(at if type(at) is int else _position(name, at), word) for at in places]
     if sum(len(word) for _, word in words) > limits.MAX_LINE_CHARS:
         raise UnreadableError(f"`{name}` expands far beyond any abstract; remove it")
     return " ".join(word for _, word in sorted(words))
+
+
+def _gapless(index: Mapping[str, Any]) -> str | None:
+    """The text, if one word stands at each position from 0, as is usual. This needs no sorting."""
+    try:
+        word_at = {at: word for word, places in index.items() for at in places if type(at) is int}
+        words = [word_at[at] for at in range(sum(map(list.__len__, index.values())))]
+    except (TypeError, KeyError):
+        return None
+    return " ".join(words) if sum(map(len, words)) <= limits.MAX_LINE_CHARS else None
 
 
 def _position(name: str, value: object) -> int:
@@ -120,5 +137,7 @@ def _references(work: Fields) -> tuple[Work, ...] | None:
     """
     entries = fields.listed("referenced_works", work.get("referenced_works"))
     fields.check_reference_count(entries)
+    if usual := fields.usual_references(entries):
+        return usual
     keys = (fields.key("referenced_works", entry) for entry in entries)
     return tuple(Work(identifiers=(key,)) for key in keys if key) or None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from citeweave.core.records import Kind
 from citeweave.core.text import words
@@ -52,7 +53,7 @@ def retraction(title: str, types: Sequence[str] = ()) -> tuple[str, bool]:
     is_typed = not _RETRACTED_TYPES.isdisjoint(names)
     if not is_typed and not _NOTICE_TYPES.isdisjoint(names):
         return title, False
-    bare = _RETRACTED_TITLE.sub("", title).strip()
+    bare = (_RETRACTED_TITLE.sub("", title) if "retracted" in title.lower() else title).strip()
     return bare or title, is_typed or bare != title
 
 
@@ -75,4 +76,9 @@ def pages(first: str, last: str = "") -> str:
 
 def _names(types: Sequence[str]) -> list[str]:
     # "Article; Proceedings Paper" goes from the general to the exact.
-    return ["".join(words(part)) for text in types for part in reversed(text.split(";"))]
+    return [_squeezed(part) for text in types for part in reversed(text.split(";"))]
+
+
+@lru_cache(maxsize=256)
+def _squeezed(name: str) -> str:
+    return "".join(words(name))

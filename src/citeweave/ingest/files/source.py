@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
@@ -77,6 +78,10 @@ class Source(io.RawIOBase):
                 "of file; unpack it or split it into smaller files"
             )
         return data
+
+    @cached_property
+    def origin(self) -> str:
+        return os.path.abspath(self.place)  # noqa: PTH100 (links are not followed)
 
     @cached_property
     def encoding(self) -> str:
