@@ -143,12 +143,3 @@ def unique_name(work: Work) -> str:
 def finder(work: Work) -> str:
     """A clue that always leads to the paper holding this description."""
     return work.identifiers[0] if work.identifiers else signature(work)
-
-
-def bare_name(reference: Work) -> str | None:
-    """The identifier of a reference that gives one and nothing else."""
-    r = reference
-    says_more = (
-        r.title or r.year is not None or r.authors or r.venue or r.volume or r.pages or r.text
-    )
-    return None if says_more or len(r.identifiers) != 1 else r.identifiers[0]

@@ -1,7 +1,7 @@
 """Choosing a paper's fields among its descriptions, the same way whatever their order."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, get_args
 
 from rapidfuzz import fuzz
@@ -11,7 +11,7 @@ from citeweave.core.papers import Paper
 from citeweave.core.records import Format, Record, Work
 from citeweave.core.text import words
 from citeweave.ingest.catalogue.dossier import Dossier, Source
-from citeweave.ingest.matching import is_preprint
+from citeweave.ingest.matching import bare_name, is_preprint
 
 Claim = tuple[int, int]
 """How many of a paper's records, and of all its descriptions, give an identifier."""
@@ -21,7 +21,7 @@ _FIELDS = ("title", "year", "authors", "venue", "volume", "pages", "issue", "kin
 _FORMAT_RANKS = {name: rank for rank, name in enumerate(get_args(Format))}
 
 
-def best_sources_first(sources: Iterable[Source]) -> tuple[Source, ...]:
+def best_sources_first(sources: Collection[Source]) -> tuple[Source, ...]:
     """Published before preprint, then by format, then the fuller."""
 
     def rank(source: Source) -> tuple[Any, ...]:
@@ -36,7 +36,7 @@ def best_sources_first(sources: Iterable[Source]) -> tuple[Source, ...]:
             source.name,
         )
 
-    return tuple(sorted(sources, key=rank))
+    return tuple(sorted(sources, key=rank) if len(sources) > 1 else sources)
 
 
 def best_references_first(works: list[Work]) -> tuple[Work, ...]:
@@ -83,7 +83,8 @@ def suppliers(dossier: Dossier) -> dict[str, Work]:
     """For each field that is known, the description that it is taken from."""
     chosen: dict[str, Work] = {}
     for work in reversed(dossier.descriptions):
-        chosen |= {name: work for name in _FIELDS if getattr(work, name, None)}
+        if not bare_name(work) or isinstance(work, Record):
+            chosen |= {name: work for name in _FIELDS if getattr(work, name, None)}
     return chosen
 
 

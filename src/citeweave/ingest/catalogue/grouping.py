@@ -21,7 +21,8 @@ def group(
     """A dossier for each paper, in the order of their first descriptions."""
     by_head: dict[Work, list[Source]] = defaultdict(list)
     for source in sources:
-        by_head[replace(source.head, origin="")].append(source)
+        head = source.head
+        by_head[replace(head, origin="") if head.origin else head].append(source)
     works = [*by_head, *references]
     heads = len(by_head)
     unnamed = []

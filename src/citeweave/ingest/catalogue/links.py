@@ -8,11 +8,11 @@ from citeweave.graph_store.protocol import GraphStore, Outgoing
 from citeweave.ingest.catalogue.dossier import (
     Body,
     Dossier,
-    bare_name,
     finder,
     load_bodies,
     load_dossiers,
 )
+from citeweave.ingest.matching import bare_name
 
 _CITERS_READ_FIRST = 4
 

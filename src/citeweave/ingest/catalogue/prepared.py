@@ -6,17 +6,16 @@ from pydantic_core import to_json
 
 from citeweave.core.records import Record, Work
 from citeweave.core.text import words
-from citeweave.ingest import matching
 from citeweave.ingest.catalogue.dossier import (
     WORDS_IN_A_DISTINCTIVE_TITLE,
     Body,
     Source,
-    bare_name,
     body_json,
     digest,
     finder,
     head_json,
 )
+from citeweave.ingest.matching import bare_name, clues
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +54,7 @@ def prepare(record: Record) -> Prepared:
         place=record.place,
         name=digest(head_json(head) + body),
         head=head,
-        clues=matching.clues(head),
+        clues=clues(head),
         body=body.decode(),
         cited_names=cited_names,
         has_text=bool(record.paragraphs),

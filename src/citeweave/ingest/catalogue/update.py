@@ -1,7 +1,7 @@
 """Working out afresh the papers that a change touches, and writing the difference."""
 
 from collections.abc import Collection, Iterable, Mapping
-from itertools import chain
+from itertools import chain, filterfalse
 
 from citeweave.core.records import Work
 from citeweave.graph_store.protocol import Changes, Clue, GraphStore, Outgoing
@@ -12,7 +12,6 @@ from citeweave.ingest.catalogue.dossier import (
     Body,
     Dossier,
     Source,
-    bare_name,
     body_from,
     finder,
     load_bodies,
@@ -20,6 +19,7 @@ from citeweave.ingest.catalogue.dossier import (
 )
 from citeweave.ingest.catalogue.grouping import group
 from citeweave.ingest.catalogue.prepared import Prepared
+from citeweave.ingest.matching import bare_name
 
 
 def import_label(import_id: str) -> str:
@@ -78,19 +78,20 @@ class Update:
 
     def add(self, records: Collection[Prepared], sources: Collection[Source]) -> None:
         """Load what some new records touch. The caller then puts their sources in `sources`."""
-        names: set[str] = set()
+        names: list[str] = []
         references: dict[Work, None] = {}
         for record in records:
             self._clues[record.head] = record.clues
             if record.cited_names is not None:
                 self._cited_names[record.name] = record.cited_names
-                names.update(record.cited_names)
+                names += record.cited_names
             else:
                 body = self._bodies[record.name] = body_from(record.body)
                 references |= dict.fromkeys(body.references)
-        self._filed = self._store.cited_keys(names.union(filter(None, map(bare_name, references))))
+        self._filed = self._store.cited_keys({*names, *filter(None, map(bare_name, references))})
         new = [work for work in references if bare_name(work) not in self._filed]
-        new += [Work(identifiers=(name,)) for name in sorted(names.difference(self._filed))]
+        unfiled = dict.fromkeys(filterfalse(self._filed.__contains__, names))
+        new += [Work(identifiers=(name,)) for name in unfiled]
         works = [*(source.head for source in sources), *new]
         self.load((), chain(map(finder, works), *map(self._clues_of, works)))
         self._references |= dict.fromkeys(new)

@@ -21,6 +21,8 @@ def clues(work: Work) -> list[str]:
     ['o:doe:omoow', 't:3c79f6b84b28', 'p:doe:3:7']
     """
     found = list(work.identifiers)
+    if not isinstance(work, Record) and bare_name(work):
+        return found
     # The end of a surname is what "van der Meer", "Vandermeer" and "Meer" have in common.
     parts = name_parts(work.authors[0]) if work.authors else None
     name = parts[-1][-4:] if parts else ""
@@ -70,3 +72,10 @@ def head_of(record: Record) -> tuple[object, ...]:
         *(record.identifiers, record.title, record.year, record.authors, record.venue),
         *(record.volume, record.issue, record.pages, record.text, record.kind, record.abstract),
     )
+
+
+def bare_name(work: Work) -> str | None:
+    """The identifier of a reference that gives one and nothing else."""
+    if len(work.identifiers) != 1 or work.title or work.text or work.year is not None:
+        return None
+    return None if work.authors or work.venue or work.volume or work.pages else work.identifiers[0]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from citeweave.core.records import Record, Work
-from citeweave.ingest.matching.blocking import clues
+from citeweave.ingest.matching.blocking import bare_name, clues
 from citeweave.ingest.matching.component import Component
 from citeweave.ingest.matching.descriptions import Description
 
@@ -38,7 +38,8 @@ def cluster(
 
     clusters = [[position] for position in range(len(works)) if position not in root_of]
     for root, positions in members.items():
-        if root not in splits and _share_one_name([works[position] for position in positions]):
+        own = [works[position] for position in positions]
+        if root not in splits and (_name_one_record(own) or _share_one_name(own)):
             clusters.append(sorted(positions))
         else:
             clusters += _settle(works, found, positions, joins[root], splits.get(root, []))
@@ -81,8 +82,17 @@ def _splits_by_root(apart: Iterable[Split], root_of: dict[int, int]) -> dict[int
     return splits
 
 
+def _name_one_record(works: list[Work]) -> bool:
+    """Whether they are a record, and references that give only one of its identifiers."""
+    records = [work for work in works if isinstance(work, Record)]
+    if len(records) != 1:
+        return False
+    (record,) = records
+    return all(work is record or bare_name(work) in record.identifiers for work in works)
+
+
 def _share_one_name(works: list[Work]) -> bool:
-    """The usual case, in which there is nothing to weigh."""
+    """Then there is nothing to weigh."""
     names = works[0].identifiers
     if not names or any(work.identifiers != names for work in works):
         return False
