@@ -1,5 +1,6 @@
 """The generated field itself."""
 
+import json
 from functools import cached_property
 from pathlib import Path
 
@@ -64,9 +65,9 @@ class Field:
     def title(self, number: int) -> str:
         return self.texts.titles(np.array([number]))[0]
 
-    def queries(self, count: int) -> list[str]:
+    def queries(self, count: int, seed: int = 0) -> list[str]:
         """Two to five words of a random paper's title, so large topics are asked about most."""
-        rng = np.random.default_rng([self.seed, 2])
+        rng = np.random.default_rng([self.seed, 2, seed])
         queries = []
         for title in self.texts.titles(rng.integers(self.papers, size=count)):
             words = [w for w in dict.fromkeys(title.lower().split()) if w not in FUNCTION_WORDS]
@@ -76,6 +77,13 @@ class Field:
     def write(self, folder: Path | str) -> None:
         """Write an OpenAlex snapshot, unless the folder already holds this one."""
         snapshot.write(self, Path(folder))
+
+    def write_newcomers(self, file: Path, count: int) -> None:
+        """Write a few more papers, as JSON Lines. They cite what the field's latest ones do."""
+        citing = np.flatnonzero(np.diff(self.cites.indptr))[-count:]
+        other_texts = Texts(self._subjects, self.seed + 1)
+        works = snapshot.works(self, other_texts, citing, renumbered_by=len(self.years))
+        file.write_text("".join(json.dumps(work) + "\n" for work in works))
 
     def _with_outsiders(self, values: np.ndarray, filler: int) -> np.ndarray:
         outsiders = self.cites.shape[0] - self.papers

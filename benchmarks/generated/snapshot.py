@@ -13,6 +13,7 @@ import numpy as np
 import orjson
 
 from benchmarks.generated.chance import Numbers
+from benchmarks.generated.texts import Texts
 from citeweave.core.settings import usable_cores
 
 if TYPE_CHECKING:
@@ -54,9 +55,11 @@ def write(field: "Field", folder: Path) -> None:
     manifest.write_text(json.dumps({"entries": entries, "meta": totals, "generated": origin}))
 
 
-def works(field: "Field", numbers: Numbers) -> Iterator[dict[str, Any]]:
+def works(
+    field: "Field", texts: Texts, numbers: Numbers, renumbered_by: int = 0
+) -> Iterator[dict[str, Any]]:
     """The papers as OpenAlex would give them."""
-    texts, cites = field.texts, field.cites
+    cites = field.cites
     for number, title, abstract, authors, venue in zip(
         numbers.tolist(),
         texts.titles(numbers),
@@ -73,11 +76,11 @@ def works(field: "Field", numbers: Numbers) -> Iterator[dict[str, Any]]:
         places: dict[str, list[int]] = {}
         for place, word in enumerate(abstract):
             places.setdefault(word, []).append(place)
-        page = number * 7 % 2999 + 1
+        page = (number + renumbered_by) * 7 % 2999 + 1
         references = cites.indices[cites.indptr[number] : cites.indptr[number + 1]].tolist()
         yield {
-            "id": _address(number),
-            "doi": f"https://doi.org/{field.doi(number)}",
+            "id": _address(number + renumbered_by),
+            "doi": f"https://doi.org/{field.doi(number + renumbered_by)}",
             "title": title,
             "publication_year": year,
             "type": "article",
@@ -109,6 +112,6 @@ def _write_part(path: Path, numbers: Numbers) -> int:
     path.parent.mkdir(parents=True, exist_ok=True)
     with gzip.GzipFile(path, "wb", compresslevel=1, mtime=0) as file:
         for start in range(0, len(numbers), _PAPERS_A_BATCH):
-            batch = works(_field, numbers[start : start + _PAPERS_A_BATCH])
+            batch = works(_field, _field.texts, numbers[start : start + _PAPERS_A_BATCH])
             file.write(b"".join(orjson.dumps(work) + b"\n" for work in batch))
     return path.stat().st_size
