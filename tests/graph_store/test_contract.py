@@ -1,14 +1,16 @@
 """What every store must do. Each test runs on SQLite and on a real Neo4j server."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from citeweave.core.papers import Paper
 from citeweave.core.records import Work
 from citeweave.graph_store import open_store
-from citeweave.graph_store.protocol import StoredVector, fingerprint
+from citeweave.graph_store.protocol import Changes, Clue, Outgoing, StoredVector, fingerprint
 from citeweave.ingest.catalogue.dossier import load_dossiers
 from citeweave.ingest.catalogue.removal import remove_papers
 from citeweave.ingest.pipeline import import_records
@@ -34,6 +36,15 @@ def embed(store, identifier, values=b"\0\0\x80?", encoder="e"):
     vector = StoredVector(key(store, identifier), fingerprint(stored(store, identifier)), values)
     with store.writing():
         store.put_vectors(encoder, [vector])
+
+
+def filed(key):
+    return Paper(id=f"id:{key}", title=f"Paper {key}", year=2000 + key), "a dossier"
+
+
+def write(store, **changes):
+    with store.writing():
+        store.apply(Changes(**changes))
 
 
 def test_an_empty_store_answers_every_read(store):
@@ -230,3 +241,110 @@ def test_removing_every_paper_leaves_nothing_behind(store):
     assert store.counts("e") == (0, 0, 0, 0, 0)
     assert store.bodies([body]) == store.dossiers([0, 1]) == {}
     assert store.holders(["id:a", "id:b"]) == set()
+
+
+def test_an_empty_store_has_no_history_and_no_clues(store):
+    assert store.changed_since("unknown") is None
+    assert (store.holder_count("id:a"), store.cited_keys(["id:a"])) == (0, {})
+    assert len(store.outline([0])) == len(store.citations([0])) == 0
+    assert store.citations().shape == (0, 2)
+    assert list(store.vectors("e", [0])) == []
+
+
+def test_whole_graph_reads_are_ordered_and_can_be_narrowed(store, monkeypatch):
+    monkeypatch.setattr("citeweave.graph_store.neo4j._LISTED_PER_PAGE", 3)
+    cited = {key: {(key * 7 + step) % 11 for step in (5, 1, 3)} - {key, 4} for key in range(11)}
+    write(store, papers={key: filed(key) for key in reversed(range(11))})
+    write(store, removed=[4], outgoing={k: Outgoing(cited[k], []) for k in cited if k != 4})
+    kept = [key for key in range(11) if key != 4]
+    with store.writing():
+        vectors = [StoredVector(k, fingerprint(filed(k)[0]), bytes([k] * 4)) for k in (9, 4, 2, 7)]
+        store.put_vectors("e", vectors)
+
+    rows = [(key, 2000 + key, False, False, fingerprint(filed(key)[0])) for key in kept]
+    assert store.outline().tolist() == rows
+    assert store.citations().tolist() == [[a, b] for a in kept for b in sorted(cited[a])]
+    assert store.citations().dtype == np.int32
+    assert store.unembedded("e") == [0, 1, 3, 5, 6, 8, 10]
+    assert list(store.vectors("e")) == [(key, bytes([key] * 4)) for key in (2, 7, 9)]
+
+    some = np.array([9, 4, 99, 2, 9, 0])
+    assert store.outline(some)["key"].tolist() == [0, 2, 9]
+    assert store.citations(some).tolist() == [[a, b] for a in (0, 2, 9) for b in sorted(cited[a])]
+    assert [key for key, _ in store.vectors("e", some)] == [2, 9]
+    assert len(store.outline([])) == len(store.citations([])) == 0
+    assert list(store.vectors("e", [])) == []
+
+
+def test_clues_are_counted_and_some_stand_for_a_reference(store):
+    clues = [Clue(HOSTILE, 0, True, True), Clue("id:b", 1, True), Clue("both", 0, False)]
+    write(store, papers={0: filed(0), 1: filed(1)}, added_clues=[*clues, Clue("both", 1, False)])
+    assert store.cited_keys([HOSTILE, "id:b", "both"]) == {HOSTILE: 0}
+    assert (store.holder_count("both"), store.holder_count(HOSTILE)) == (2, 1)
+    write(store, dropped_clues=clues, added_clues=[Clue("id:b", 1, True, True)])
+    assert store.cited_keys([HOSTILE, "id:b", "both"]) == {"id:b": 1}
+    assert (store.holders(["both"]), store.holder_count(HOSTILE)) == ({1}, 0)
+
+
+def test_the_keys_written_since_a_revision_are_remembered(store):
+    write(store, papers={key: filed(key) for key in range(5)})
+    first = store.revision()
+    assert store.changed_since(first.graph).tolist() == []
+    write(store, papers={5: filed(5)}, outgoing={3: Outgoing({0}, [])})
+    second = store.revision()
+    with store.writing():
+        store.put_vectors("e", [StoredVector(2, 1, b"1234")])
+        store.put_vectors("other", [StoredVector(0, 1, b"1234")])
+    write(store, removed=[1])
+    write(store)
+    with pytest.raises(KeyboardInterrupt), store.writing():  # noqa: PT012
+        store.apply(Changes(papers={4: filed(4)}))
+        raise KeyboardInterrupt
+    assert store.changed_since(first.graph).tolist() == [1, 3, 5]
+    assert store.changed_since(second.graph).tolist() == [1]
+    assert store.changed_since(first.vectors).tolist() == [0, 2]
+    assert store.changed_since(store.revision().vectors).tolist() == []
+    assert store.changed_since(HOSTILE) is None
+
+
+def test_only_the_latest_writes_of_each_kind_are_remembered(store, monkeypatch):
+    for module in ("sqlite_journal", "neo4j_changes"):
+        monkeypatch.setattr(f"citeweave.graph_store.{module}.WRITES_REMEMBERED", 2)
+    write(store, papers={0: filed(0)})
+    before = [store.revision()]
+    with store.writing():
+        store.put_vectors("e", [StoredVector(0, 1, b"1234")])
+    for key in (1, 2, 3):
+        write(store, papers={key: filed(key)})
+        before.append(store.revision())
+    assert store.changed_since(before[0].graph) is None
+    assert store.changed_since(before[1].graph).tolist() == [2, 3]
+    assert store.changed_since(before[0].vectors).tolist() == [0]
+
+
+@pytest.mark.parametrize("papers", [0, 2])
+def test_a_reader_sees_one_revision_while_another_process_writes(store, location, papers):
+    if papers:
+        write(store, papers={key: filed(key) for key in range(papers)})
+
+    def seen():
+        with store.reading():
+            return store.revision(), store.counts("e"), store.outline().tolist(), store.papers([7])
+
+    with closing(open_store(location)) as other, ThreadPoolExecutor(2) as pool:
+        with store.reading():
+            before = seen()
+            assert pool.submit(seen).result(timeout=60)[1:] == before[1:]
+            writer = pool.submit(write, other, papers={7: filed(7)})
+            wait([writer], timeout=1)  # A store may let it through, or make it wait.
+            assert seen() == before
+        writer.result()
+    assert store.counts("e").papers == papers + 1
+
+
+def test_a_writer_reads_its_own_changes(store):
+    with store.writing():
+        store.apply(Changes(papers={0: filed(0)}))
+        with store.reading():
+            assert len(store.outline()) == 1
+    assert store.next_key() == 1

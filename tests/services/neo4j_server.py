@@ -1,5 +1,7 @@
 """A real Neo4j server on loopback, fetched with Maven and started by a short Java launcher."""
 
+import os
+import shlex
 import shutil
 import socket
 import subprocess
@@ -39,35 +41,81 @@ def _class_path(folder):
     return listing.read_text()
 
 
-@contextmanager
-def running(folder):
-    """Yields the server's URL, login included."""
-    port = free_port()
-    java = ["java", "-Xmx2g", "-XX:+UseSerialGC", "-cp", _class_path(folder)]
-    log = folder / "server.log"
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(
-            [*java, _HERE / "Launcher.java", folder / "home", str(port)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            text=True,
-        ) as server,
-    ):
-        try:
-            if not any(line.strip() == "ready" for line in server.stdout):
-                raise UnavailableError(f"Neo4j did not start: {log.read_text()[-600:]}")
-            address = f"127.0.0.1:{port}"
-            with neo4j.GraphDatabase.driver(f"bolt://{address}", auth=("neo4j", "neo4j")) as driver:
+class Server:
+    """Can be stopped and started again, with the same data at the same address."""
+
+    def __init__(self, folder):
+        self.home = folder / "home"
+        self._port = free_port()
+        self._log = folder / "server.log"
+        self._java = ["java", "-Xmx2g", "-XX:+UseSerialGC", "-cp", _class_path(folder)]
+        self._process = None
+        self._has_password = False
+        self.url = f"bolt://neo4j:{PASSWORD}@127.0.0.1:{self._port}"
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.kill()
+
+    def start(self):
+        with self._log.open("w") as errors:
+            self._process = subprocess.Popen(
+                [*self._java, _HERE / "Launcher.java", self.home, str(self._port)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+            )
+        if not any(line.strip() == "ready" for line in self._process.stdout):
+            raise UnavailableError(f"Neo4j did not start: {self._log.read_text()[-600:]}")
+        if not self._has_password:
+            address = f"bolt://127.0.0.1:{self._port}"
+            with neo4j.GraphDatabase.driver(address, auth=("neo4j", "neo4j")) as driver:
                 driver.execute_query(
                     "ALTER CURRENT USER SET PASSWORD FROM 'neo4j' TO $new",
                     new=PASSWORD,
                     database_="system",
                 )
-            yield f"bolt://neo4j:{PASSWORD}@{address}"
-        finally:
-            server.kill()
+            self._has_password = True
+
+    def stop(self):
+        """Shut down in good order."""
+        self._process.communicate()
+        self._process = None
+
+    def kill(self):
+        if self._process:
+            self._process.kill()
+            self.stop()
+
+    def run_admin_script(self, script):
+        """Run a shell script for which `neo4j-admin` is this server's own."""
+        for name in ("bin", "conf"):
+            (self.home / name).mkdir(parents=True, exist_ok=True)
+        (self.home / "conf" / "neo4j.conf").write_text("db.tx_log.preallocate=false\n")
+        admin = self.home / "bin" / "neo4j-admin"
+        java = shlex.join([*self._java, "-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool"])
+        admin.write_text(f'#!/bin/sh\nexec {java} "$@"\n')
+        admin.chmod(0o755)
+        settings = {
+            "NEO4J_HOME": str(self.home),
+            "NEO4J_CONF": str(self.home / "conf"),
+            "PATH": f"{admin.parent}{os.pathsep}{os.environ['PATH']}",
+        }
+        done = subprocess.run(
+            ["sh", script], env=os.environ | settings, capture_output=True, text=True, timeout=300
+        )
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+
+
+@contextmanager
+def running(folder):
+    """Yields the server's URL, login included."""
+    with Server(folder) as server:
+        server.start()
+        yield server.url
 
 
 def run(url, query):

@@ -1,87 +1,15 @@
-"""Every statement that is sent to Neo4j. They are fixed: data travels only as parameters.
+"""Every statement that reads a library on Neo4j. They are fixed: data travels only as parameters.
 
-Labels carry a prefix so that a library can share a database with other graphs.
+Labels carry a prefix so that a library can share a database with other graphs. A statement that
+takes `$listed` is sent a page of it at a time, which bounds the server's memory and ours.
 """
-
-CONSTRAINTS = (
-    """CREATE CONSTRAINT citeweave_library IF NOT EXISTS
-       FOR (n:CiteweaveLibrary) REQUIRE n.name IS UNIQUE""",
-    """CREATE CONSTRAINT citeweave_paper IF NOT EXISTS
-       FOR (n:CiteweavePaper) REQUIRE n.key IS UNIQUE""",
-    """CREATE CONSTRAINT citeweave_clue IF NOT EXISTS
-       FOR (n:CiteweaveClue) REQUIRE n.text IS UNIQUE""",
-    """CREATE CONSTRAINT citeweave_body IF NOT EXISTS
-       FOR (n:CiteweaveBody) REQUIRE n.name IS UNIQUE""",
-)
 
 LIBRARY = "MATCH (library:CiteweaveLibrary) RETURN properties(library)"
 
-# Setting a property takes the node's write lock, which makes other writers wait.
-LOCK = """
-MERGE (library:CiteweaveLibrary {name: 'citeweave'})
-ON CREATE SET library.format = $format, library.id = randomUUID(), library.next_key = 0,
-    library.graph_revision = randomUUID(), library.vector_revision = randomUUID()
-SET library.written = timestamp()
-"""
-
-DROP_CLUES = """
-UNWIND $rows AS row
-MATCH (clue:CiteweaveClue {text: row[0]})-[finds:FINDS]->(paper) WHERE paper.key = row[1]
-DELETE finds
-WITH DISTINCT clue WHERE NOT (clue)--() DELETE clue
-"""
-
-REMOVE_PAPERS = """
-UNWIND $rows AS key
-MATCH (paper:CiteweavePaper {key: key})
-OPTIONAL MATCH (paper)-[:CONTAINS|EMBEDDED_AS]->(part)
-DETACH DELETE part, paper
-"""
-
-PUT_PAPERS = "UNWIND $rows AS row MERGE (paper:CiteweavePaper {key: row.key}) SET paper = row"
-
-ADD_CLUES = """
-UNWIND $rows AS row
-MATCH (paper:CiteweavePaper {key: row[1]})
-MERGE (clue:CiteweaveClue {text: row[0]})
-CREATE (clue)-[:FINDS {names_it: row[2]}]->(paper)
-"""
-
-DROP_CITATIONS = """
-UNWIND $rows AS key
-MATCH (:CiteweavePaper {key: key})-[citation:CITES]->() DELETE citation
-"""
-
-PUT_CITATIONS = """
-UNWIND $rows AS row
-MATCH (citing:CiteweavePaper {key: row[0]}) MATCH (cited:CiteweavePaper {key: row[1]})
-CREATE (citing)-[:CITES]->(cited)
-"""
-
-DROP_PARAGRAPHS = """
-UNWIND $rows AS key
-MATCH (:CiteweavePaper {key: key})-[:CONTAINS]->(paragraph) DETACH DELETE paragraph
-"""
-
-PUT_PARAGRAPHS = """
-UNWIND $rows AS row
-MATCH (citing:CiteweavePaper {key: row.citing})
-CREATE (citing)-[:CONTAINS]->(paragraph:CiteweaveParagraph) SET paragraph = row.paragraph
-WITH paragraph, row UNWIND range(0, size(row.mentions) - 1) AS ordinal
-WITH paragraph, ordinal, row.mentions[ordinal] AS mention
-MATCH (cited:CiteweavePaper {key: mention[0]})
-CREATE (paragraph)-[:MENTIONS {ordinal: ordinal, marker: mention[1], sentence: mention[2]}]->(cited)
-"""
-
-PUT_BODIES = """
-UNWIND $rows AS row
-MERGE (body:CiteweaveBody {name: row[0]}) SET body.text = row[1]
-WITH body WHERE body.text IS NULL DELETE body
-"""
-
-PUT_NOTE = """
-MERGE (note:CiteweaveNote {kind: $kind, key: $key}) SET note.text = $text
-WITH note WHERE note.text IS NULL DELETE note
+WRITES_SINCE = """
+MATCH (first:CiteweaveWrite {replaced_revision: $token})
+MATCH (later:CiteweaveWrite {kind: first.kind}) WHERE later.number >= first.number
+RETURN later.number - first.number, later.keys
 """
 
 NOTES = """
@@ -89,24 +17,11 @@ MATCH (note:CiteweaveNote) WHERE note.kind = coalesce($kind, note.kind)
 RETURN note.text ORDER BY note.kind, note.key
 """
 
-GRAPH_CHANGED = """
-MATCH (library:CiteweaveLibrary)
-SET library.graph_revision = randomUUID(),
-    library.next_key = CASE WHEN library.next_key < $next THEN $next ELSE library.next_key END
-"""
-
-PUT_VECTORS = """
-UNWIND $rows AS row
-MATCH (paper:CiteweavePaper {key: row.key})
-MERGE (paper)-[:EMBEDDED_AS]->(vector:CiteweaveVector {encoder: $encoder})
-SET vector.fingerprint = row.fingerprint, vector.values = row.values
-"""
-
-VECTORS_CHANGED = "MATCH (library:CiteweaveLibrary) SET library.vector_revision = randomUUID()"
+_LISTED_PAPER = "UNWIND $listed AS key MATCH (paper:CiteweavePaper {key: key})"
 
 _CURRENT_VECTOR = """
-MATCH (paper:CiteweavePaper)-[:EMBEDDED_AS]->(vector:CiteweaveVector {encoder: $encoder})
-WHERE vector.fingerprint = paper.fingerprint
+MATCH (paper:CiteweavePaper)-[:EMBEDDED_AS]->(vector)
+WHERE vector.encoder = $encoder AND vector.fingerprint = paper.fingerprint
 """
 
 COUNTS = f"""
@@ -122,6 +37,13 @@ UNWIND $listed AS name
 MATCH (:CiteweaveClue {text: name})-[:FINDS {names_it: true}]->(paper) RETURN name, paper.key
 """
 
+CITED_KEYS = """
+UNWIND $listed AS name
+MATCH (:CiteweaveClue {text: name})-[:FINDS {is_cited: true}]->(paper) RETURN name, paper.key
+"""
+
+HOLDER_COUNT = "MATCH (clue:CiteweaveClue {text: $clue}) RETURN COUNT { (clue)-[:FINDS]->() }"
+
 HOLDERS = """
 UNWIND $listed AS text
 MATCH (:CiteweaveClue {text: text})-[:FINDS]->(paper) RETURN collect(DISTINCT paper.key)
@@ -132,21 +54,17 @@ UNWIND $listed AS key
 MATCH (:CiteweavePaper {key: key})<-[:CITES]-(citing) RETURN collect(DISTINCT citing.key)
 """
 
-PAPERS = "UNWIND $listed AS key MATCH (paper:CiteweavePaper {key: key}) RETURN key, paper.paper"
-DOSSIERS = "UNWIND $listed AS key MATCH (paper:CiteweavePaper {key: key}) RETURN key, paper.dossier"
+PAPERS = f"{_LISTED_PAPER} RETURN key, paper.paper"
+DOSSIERS = f"{_LISTED_PAPER} RETURN key, paper.dossier"
 BODIES = "UNWIND $listed AS name MATCH (body:CiteweaveBody {name: name}) RETURN name, body.text"
 
-# The driver's cost is per record, so whole-graph reads come back as lists.
-OUTLINE = """
-MATCH (p:CiteweavePaper) WITH p.key / 10000 AS page,
-    collect([p.key, coalesce(p.year, 0), p.stub, p.references_known, p.fingerprint]) AS rows
-RETURN rows
+# The driver's cost is per record and per value, so a page comes back as a few flat lists.
+OUTLINE = f"""{_LISTED_PAPER}
+RETURN collect(key), collect(coalesce(paper.year, 0)), collect(paper.stub),
+    collect(paper.references_known), collect(paper.fingerprint)
 """
 
-CITATIONS = """
-MATCH (citing:CiteweavePaper {stub: false})
-RETURN citing.key, [(citing)-[:CITES]->(cited) | cited.key]
-"""
+CITATIONS = f"{_LISTED_PAPER}-[:CITES]->(cited) RETURN collect(key * {2**32} + cited.key)"
 
 _PARAGRAPHS = """
 WITH DISTINCT citing, paragraph
@@ -171,12 +89,11 @@ MATCH (citing:CiteweavePaper {{key: place[0]}})-[:CONTAINS]->(paragraph {{positi
 {_PARAGRAPHS}
 """
 
-WITH_PARAGRAPHS = "MATCH (p:CiteweavePaper) WHERE (p)-[:CONTAINS]->() RETURN collect(p.key)"
+WITH_PARAGRAPHS = f"{_LISTED_PAPER} WHERE (paper)-[:CONTAINS]->() RETURN collect(key)"
 
-UNEMBEDDED = f"""
-MATCH (paper:CiteweavePaper {{stub: false}})
-WHERE paper.fingerprint <> 0 AND NOT EXISTS {{ {_CURRENT_VECTOR} }}
-RETURN paper.key ORDER BY paper.key
+UNEMBEDDED = f"""{_LISTED_PAPER}
+WHERE NOT paper.stub AND paper.fingerprint <> 0 AND NOT EXISTS {{ {_CURRENT_VECTOR} }}
+RETURN collect(key)
 """
 
-VECTORS = _CURRENT_VECTOR + "RETURN paper.key, vector.values ORDER BY paper.key"
+VECTORS = f"{_LISTED_PAPER} {_CURRENT_VECTOR} RETURN key, vector.values ORDER BY key"

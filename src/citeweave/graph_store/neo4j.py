@@ -1,25 +1,23 @@
 """A library on a Neo4j server, for a group to share."""
 
-import os
-import threading
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from itertools import islice
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 import neo4j
 import numpy as np
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from numpy.typing import NDArray
 
 from citeweave.core import settings
-from citeweave.core.errors import InputError, LibraryError
+from citeweave.core.errors import LibraryError
 from citeweave.core.papers import Paper
-from citeweave.core.records import Mention, Paragraph
-from citeweave.graph_store import cypher
+from citeweave.graph_store import cypher, cypher_writes, neo4j_changes
+from citeweave.graph_store.neo4j_connection import Connection
+from citeweave.graph_store.neo4j_nodes import paragraph_from
+from citeweave.graph_store.neo4j_transactions import Transactions
 from citeweave.graph_store.protocol import (
-    FORMAT_VERSION,
     OUTLINE,
     Changes,
     CitingParagraph,
@@ -27,168 +25,79 @@ from citeweave.graph_store.protocol import (
     Keys,
     Revision,
     StoredVector,
-    check_format,
-    fingerprint,
-    turns_as_text,
-    turns_from,
 )
 
-_ROWS_PER_STATEMENT = 5000
-_SECONDS_TO_CONNECT = 10
+_LISTED_PER_PAGE = 5000
 
 
 class Neo4jStore:
     def __init__(self, url: str) -> None:
+        self._connection = Connection(url)
+        self._server = Transactions(self._connection)
         try:
-            parts = urlsplit(url)
-            port = parts.port or 7687
-            self._database = parts.path.strip("/") or os.environ.get("NEO4J_DATABASE")
-            host = f"[{parts.hostname}]" if ":" in (parts.hostname or "") else parts.hostname
-            self._address = f"{parts.scheme}://{host or 'localhost'}:{port}"
-        except ValueError:
-            # Neither the URL nor the parser's complaint is repeated: both may hold a password.
-            raise InputError(
-                "The Neo4j URL is malformed. Write it as bolt://HOST:PORT/DATABASE, "
-                "and give the login in NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from None
-        user = unquote(parts.username or "") or os.environ.get("NEO4J_USERNAME", "neo4j")
-        password = unquote(parts.password or "") or os.environ.get("NEO4J_PASSWORD")
-        self._driver = neo4j.GraphDatabase.driver(
-            self._address,
-            auth=(user, password) if password else None,
-            connection_timeout=_SECONDS_TO_CONNECT,
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-        )
-        self._local = threading.local()
-        try:
-            self._constrained = bool(self._library())
+            self._server.upgrade()
         except ValueError as error:  # How the driver reports a host that it cannot look up.
             self.close()
             raise LibraryError(f"Neo4j at {self.location}: {error}. Check the URL.") from error
-        except LibraryError:
+        except BaseException:
             self.close()
             raise
 
     @property
     def location(self) -> str:
-        return f"{self._address}/{self._database}" if self._database else self._address
+        return self._connection.location
 
     @property
     def index_folder(self) -> Path | None:
-        library = self._library()
+        library = self._server.library()
         return settings.cache_folder() / Path(library["id"]).name if library else None
 
-    @contextmanager
-    def _session(self, access: str) -> Iterator[neo4j.Session]:
-        try:
-            with self._driver.session(
-                database=self._database,
-                default_access_mode=access,
-                # On a cluster, this makes a read wait for our own last write.
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
-            ) as session:
-                yield session
-        except AuthError as error:
-            raise LibraryError(
-                f"Neo4j at {self.location} refused the login. "
-                "Set NEO4J_USERNAME and NEO4J_PASSWORD."
-            ) from error
-        except (DriverError, Neo4jError) as error:
-            cause = (getattr(error, "message", None) or str(error)).partition("\n")[0]
-            raise LibraryError(
-                f"Neo4j at {self.location} cannot be used: {cause.rstrip('.:')}. Check the URL and "
-                "that the server is running, then run the command again; earlier work is kept."
-            ) from error
+    def writing(self) -> AbstractContextManager[None]:
+        return self._server.writing()
 
-    def _stream(self, query: str, **parameters: Any) -> Iterator[neo4j.Record]:
-        if transaction := getattr(self._local, "transaction", None):
-            yield from transaction.run(query, parameters)
-        else:
-            with self._session(neo4j.READ_ACCESS) as session:
-                yield from session.run(query, parameters)
-
-    def _write(self, query: str, **parameters: Any) -> None:
-        self._local.transaction.run(query, parameters).consume()
-
-    def _write_rows(self, query: str, rows: Sequence[Any], **parameters: Any) -> None:
-        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            self._write(query, rows=rows[start : start + _ROWS_PER_STATEMENT], **parameters)
-
-    def _library(self) -> dict[str, Any]:
-        """The library's own node, or nothing if the server holds no library yet."""
-        found: list[dict[str, Any]] = [record[0] for record in self._stream(cypher.LIBRARY)]
-        if found:
-            check_format(found[0]["format"], self.location)
-        return found[0] if found else {}
-
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        with self._session(neo4j.WRITE_ACCESS) as session:
-            if not self._constrained:
-                session.execute_write(_create_constraints)
-                self._constrained = True
-            with session.begin_transaction() as transaction:
-                self._local.transaction = transaction
-                try:
-                    self._write(cypher.LOCK, format=FORMAT_VERSION)
-                    yield
-                finally:
-                    self._local.transaction = None
+    def reading(self) -> AbstractContextManager[None]:
+        return self._server.reading()
 
     def next_key(self) -> int:
-        return int(self._library().get("next_key", 0))
+        return int(self._server.library().get("next_key", 0))
 
     def apply(self, changes: Changes) -> None:
-        outgoing = changes.outgoing
-        for statement, rows in (
-            (cypher.DROP_CLUES, list(map(list, changes.dropped_clues))),
-            (cypher.REMOVE_PAPERS, changes.removed),
-            (cypher.PUT_PAPERS, [_node(key, *stored) for key, stored in changes.papers.items()]),
-            (cypher.ADD_CLUES, list(map(list, changes.added_clues))),
-            (cypher.DROP_CITATIONS, list(outgoing)),
-            (cypher.PUT_CITATIONS, [(a, b) for a in outgoing for b in outgoing[a].cited]),
-            (cypher.DROP_PARAGRAPHS, list(outgoing)),
-            (cypher.PUT_PARAGRAPHS, _paragraph_rows(changes)),
-            (cypher.PUT_BODIES, list(changes.bodies.items())),
-        ):
-            self._write_rows(statement, rows)
-        self._write(cypher.GRAPH_CHANGED, next=max(changes.papers, default=-1) + 1)
+        neo4j_changes.apply_changes(self._server, changes)
 
     def put_vectors(self, encoder: str, vectors: Sequence[StoredVector]) -> None:
-        self._write_rows(cypher.PUT_VECTORS, [v._asdict() for v in vectors], encoder=encoder)
-        self._write(cypher.VECTORS_CHANGED)
-
-    def revision(self) -> Revision:
-        library = self._library()
-        return Revision(library.get("graph_revision", ""), library.get("vector_revision", ""))
-
-    def counts(self, encoder: str) -> Counts:
-        (record,) = self._stream(cypher.COUNTS, encoder=encoder)
-        return Counts(*record)
+        neo4j_changes.put_vectors(self._server, encoder, vectors)
 
     def put_note(self, kind: str, key: str, text: str | None) -> None:
-        self._write(cypher.PUT_NOTE, kind=kind, key=key, text=text)
+        self._server.write(cypher_writes.PUT_NOTE, kind=kind, key=key, text=text)
 
     def notes(self, kind: str | None = None) -> list[str]:
-        return [text for (text,) in self._stream(cypher.NOTES, kind=kind)]
+        return [text for (text,) in self._server.rows(cypher.NOTES, kind=kind)]
 
-    def _pairs(self, query: str, listed: Iterable[str] | Iterable[int]) -> dict[Any, Any]:
-        return {record[0]: record[1] for record in self._stream(query, listed=list(listed))}
+    def revision(self) -> Revision:
+        return self._server.revision()
 
-    def _keys(self, query: str, listed: Iterable[str] | Iterable[int]) -> set[int]:
-        (record,) = self._stream(query, listed=list(listed))
-        return set(record[0])
+    def changed_since(self, token: str) -> Keys | None:
+        return neo4j_changes.changed_since(self._server, token)
+
+    def counts(self, encoder: str) -> Counts:
+        found = self._server.rows(cypher.COUNTS, encoder=encoder)
+        return Counts(*found[0]) if found else Counts(0, 0, 0, 0, 0)
 
     def keys_for(self, identifiers: Iterable[str]) -> dict[str, int]:
         return self._pairs(cypher.KEYS_FOR, identifiers)
 
+    def cited_keys(self, identifiers: Iterable[str]) -> dict[str, int]:
+        return self._pairs(cypher.CITED_KEYS, identifiers)
+
     def papers(self, keys: Iterable[int]) -> dict[int, Paper]:
-        found = self._pairs(cypher.PAPERS, map(int, keys))
-        return {key: Paper.model_validate_json(paper) for key, paper in found.items()}
+        rows = self._paged(cypher.PAPERS, map(int, keys))
+        return {key: Paper.model_validate_json(paper) for key, paper in rows}
 
     def holders(self, clues: Iterable[str]) -> set[int]:
-        return self._keys(cypher.HOLDERS, clues)
+        return set(self._collected(cypher.HOLDERS, clues))
+
+    def holder_count(self, clue: str) -> int:
+        return sum(count for (count,) in self._server.rows(cypher.HOLDER_COUNT, clue=clue))
 
     def dossiers(self, keys: Iterable[int]) -> dict[int, str]:
         return self._pairs(cypher.DOSSIERS, map(int, keys))
@@ -197,88 +106,54 @@ class Neo4jStore:
         return self._pairs(cypher.BODIES, names)
 
     def citers(self, keys: Iterable[int]) -> set[int]:
-        return self._keys(cypher.CITERS, map(int, keys))
+        return set(self._collected(cypher.CITERS, map(int, keys)))
 
-    def outline(self) -> NDArray[np.void]:
-        rows = (tuple(row) for (page,) in self._stream(cypher.OUTLINE) for row in page)
-        return np.fromiter(rows, dtype=OUTLINE)
+    def outline(self, keys: Iterable[int] | None = None) -> NDArray[np.void]:
+        pages = self._paged(cypher.OUTLINE, self._ascending(keys))
+        return np.fromiter((row for page in pages for row in zip(*page, strict=True)), OUTLINE)
 
-    def citations(self) -> Keys:
-        records = self._stream(cypher.CITATIONS)
-        ends = (end for citing, listed in records for cited in listed for end in (citing, cited))
-        return np.fromiter(ends, dtype=np.int64).reshape(-1, 2)
+    def citations(self, citing: Iterable[int] | None = None) -> NDArray[np.int32]:
+        pages = [np.zeros((0, 2), np.int32)]
+        for (packed,) in self._paged(cypher.CITATIONS, self._ascending(citing)):
+            ends = np.divmod(np.sort(np.array(packed, np.int64)), 2**32)
+            pages.append(np.column_stack(ends).astype(np.int32))
+        return np.concatenate(pages)
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
-        return self._paragraphs(cypher.PARAGRAPHS_CITING, key=int(key))
+        return list(map(paragraph_from, self._server.rows(cypher.PARAGRAPHS_CITING, key=int(key))))
 
     def paragraphs_of(self, keys: Iterable[int]) -> list[CitingParagraph]:
-        return self._paragraphs(cypher.PARAGRAPHS_OF, listed=list(map(int, keys)))
+        return list(map(paragraph_from, self._paged(cypher.PARAGRAPHS_OF, self._ascending(keys))))
 
     def paragraphs_at(self, places: Iterable[tuple[int, int]]) -> list[CitingParagraph]:
-        return self._paragraphs(cypher.PARAGRAPHS_AT, listed=[list(map(int, at)) for at in places])
+        ascending = sorted({(int(key), int(position)) for key, position in places})
+        return list(map(paragraph_from, self._paged(cypher.PARAGRAPHS_AT, ascending)))
 
     def with_paragraphs(self) -> set[int]:
-        return self._keys(cypher.WITH_PARAGRAPHS, [])
-
-    def _paragraphs(self, query: str, **parameters: Any) -> list[CitingParagraph]:
-        return [
-            CitingParagraph(
-                citing,
-                position,
-                Paragraph(text, section, _mentions(mentions), page, turns_from(turns)),
-            )
-            for citing, position, text, section, page, turns, mentions in self._stream(
-                query, **parameters
-            )
-        ]
+        return set(self._collected(cypher.WITH_PARAGRAPHS, self._ascending(None)))
 
     def unembedded(self, encoder: str) -> list[int]:
-        return [key for (key,) in self._stream(cypher.UNEMBEDDED, encoder=encoder)]
+        return sorted(self._collected(cypher.UNEMBEDDED, self._ascending(None), encoder=encoder))
 
-    def vectors(self, encoder: str) -> Iterator[tuple[int, bytes]]:
-        for key, values in self._stream(cypher.VECTORS, encoder=encoder):
+    def vectors(
+        self, encoder: str, keys: Iterable[int] | None = None
+    ) -> Iterator[tuple[int, bytes]]:
+        for key, values in self._paged(cypher.VECTORS, self._ascending(keys), encoder=encoder):
             yield key, bytes(values)
 
     def close(self) -> None:
-        self._driver.close()
+        self._connection.close()
 
+    def _ascending(self, keys: Iterable[int] | None) -> Iterable[int]:
+        return range(self.next_key()) if keys is None else sorted(set(map(int, keys)))
 
-def _create_constraints(transaction: neo4j.ManagedTransaction) -> None:
-    for constraint in cypher.CONSTRAINTS:
-        transaction.run(constraint).consume()
+    def _paged(self, query: str, listed: Iterable[Any], **more: Any) -> Iterator[neo4j.Record]:
+        rest = iter(listed)
+        while page := list(islice(rest, _LISTED_PER_PAGE)):
+            yield from self._server.rows(query, listed=page, **more)
 
+    def _pairs(self, query: str, listed: Iterable[Any]) -> dict[Any, Any]:
+        return {record[0]: record[1] for record in self._paged(query, listed)}
 
-def _node(key: int, paper: Paper, dossier: str) -> dict[str, Any]:
-    # The id, DOI and title are for people who write their own Cypher.
-    shown = paper.model_dump(include={"id", "doi", "title", "year", "stub", "references_known"})
-    whole = paper.model_dump_json(exclude_defaults=True)
-    return shown | {
-        "key": key,
-        "fingerprint": fingerprint(paper),
-        "paper": whole,
-        "dossier": dossier,
-    }
-
-
-def _paragraph_rows(changes: Changes) -> list[dict[str, Any]]:
-    return [
-        {
-            "citing": citing,
-            "paragraph": {
-                "position": at,
-                "section": p.section,
-                "text": p.text,
-                "page": p.page,
-                "turns": turns_as_text(p),
-            },
-            "mentions": [(m.reference, m.marker, m.sentence) for m in p.mentions],
-        }
-        for citing, outgoing in changes.outgoing.items()
-        for at, p in enumerate(outgoing.paragraphs)
-    ]
-
-
-def _mentions(rows: list[Any]) -> tuple[Mention, ...]:
-    return tuple(
-        Mention(key, (*marker,), (*sentence,)) for _, key, marker, sentence in sorted(rows)
-    )
+    def _collected(self, query: str, listed: Iterable[Any], **more: Any) -> Iterator[int]:
+        return (key for (keys,) in self._paged(query, listed, **more) for key in keys)
