@@ -15,6 +15,7 @@ from tests.support.papers import write_papers
 pytest_plugins = [
     "tests.services.browser",
     "tests.services.chat_fixtures",
+    "tests.services.dask_cluster",
     "tests.support.plug_ins",
 ]
 
