@@ -11,7 +11,7 @@ import pytest
 import citeweave
 from citeweave.core import identifiers
 from citeweave.graph_store.graph import CitationGraph
-from citeweave.retrieval.algorithms import paths
+from citeweave.retrieval.algorithms import corridors, paths
 from tests.support import oracle
 from tests.support.papers import random_papers
 
@@ -111,7 +111,7 @@ def test_heaviest_path_with_any_weights_in_graphs_full_of_cycles(seed):
     arrays = CitationGraph(cites, unknown, unknown == 0, unknown == 0, unknown)
     weights = np.random.default_rng(seed).normal(0.5, 1, size=12)
 
-    way = paths.corridor(arrays, 0, 11, 6, in_order=True)
+    way = corridors.corridor(arrays, 0, 11, 6, in_order=True)
     path = paths.heaviest_path(way, weights[way.members])
 
     every_path = oracle.lineages(graph, 0, 11, 6)

@@ -1,6 +1,7 @@
 """Partial reference lists, citers outside the library, and retractions."""
 
 import numpy as np
+import pytest
 from scipy.sparse import csr_array
 
 from citeweave.core.answers import Disruption, Findings, Hit, Novelty
@@ -27,7 +28,7 @@ def test_partial_lists_count_for_nothing_in_disruption():
     years = [1, 1, 1, 2, 3, 3, 3, 3, 3, 3]
     graph = graph_of(lists, years, partial=[6, 7, 9])
     counts = disruption.citer_counts(graph)
-    assert (counts.ni[3], counts.nj[3], disruption.bypassing_count(graph, 3)) == (1, 1, 1)
+    assert (counts.ni[3], counts.nj[3], counts.nk[3]) == (1, 1, 1)
     assert disruption.strengths(graph, counts)[3] == 0
     graph = graph_of(lists, years, partial=[3])
     assert np.isnan(disruption.strengths(graph, disruption.citer_counts(graph))[3])
@@ -35,8 +36,10 @@ def test_partial_lists_count_for_nothing_in_disruption():
 
 def test_partial_lists_count_for_nothing_in_novelty():
     graph = graph_of({key: [0, 1, 2] for key in (3, 4, 5, 6)}, [1, 1, 1, 2, 2, 3, 3], [4, 6])
-    assert novelty.History(graph, 3).citations[0] == 1
-    assert np.isnan(novelty.novelties(graph).z[[5, 6]]).tolist() == [False, True]
+    scores = novelty.novelties(graph)
+    # Paper 3 alone came before: each pair was cited together once, against 6 / 9 expected.
+    assert scores.z[5] == pytest.approx((1 - 2 / 3) / (2 / 3) ** 0.5)
+    assert np.isnan(scores.z[6])
 
 
 def test_how_many_of_the_known_citers_are_held():

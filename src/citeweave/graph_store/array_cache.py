@@ -1,13 +1,13 @@
-"""Arrays derived from a store, kept on disk for as long as the store is unchanged."""
+"""Arrays derived from a store, kept on disk with the revision that they were made from."""
 
 import contextlib
-import uuid
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from filelock import FileLock
 from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
@@ -15,27 +15,61 @@ Arrays = dict[str, NDArray[Any]]
 # Raise this when what any index or stored score holds changes; old ones are then rebuilt.
 INDEX_VERSION = 1
 
+_SECONDS_FOR_ANOTHER_WRITER = 10
+
+
+class Saved(NamedTuple):
+    revision: str
+    arrays: Arrays
+
 
 def cached_arrays(
     folder: Path | None, name: str, revision: str, build: Callable[[], Arrays]
 ) -> Arrays:
     """What `build` returns, read from disk unless missing, damaged or of another revision."""
-    if folder is None:
-        return build()
-    file = folder / f"{name}.npz"
-    stamp = f"{INDEX_VERSION} {revision}"
-    unreadable = (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile)
-    with contextlib.suppress(*unreadable), file.open("rb") as handle:
-        saved = np.load(handle, allow_pickle=False)
-        if saved["stamp"] == stamp:
-            return {part: saved[part] for part in saved.files if part != "stamp"}
+    saved = load_arrays(folder, name)
+    if saved and saved.revision == revision:
+        return saved.arrays
+    del saved
     arrays = build()
-    draft = folder / f"{name}.{uuid.uuid4().hex}.npz"
-    with contextlib.suppress(OSError):  # A full disk costs speed, not the answer.
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, stamp=np.array(stamp), **arrays)  # type: ignore[arg-type]
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+    save_arrays(folder, name, revision, arrays)
     return arrays
+
+
+def load_arrays(folder: Path | None, name: str) -> Saved | None:
+    """What was last saved, of whatever revision; None if it is missing or damaged."""
+    if folder is None:
+        return None
+    # Damage surfaces as almost any error, from zipfile, zlib or NumPy's header parser.
+    with contextlib.suppress(Exception), zipfile.ZipFile(folder / f"{name}.npz") as archive:
+        version, revision, *parts = _checked(archive, "stamp").tolist()
+        if version == str(INDEX_VERSION):
+            return Saved(revision, {part: _checked(archive, part) for part in parts})
+    return None
+
+
+def save_arrays(folder: Path | None, name: str, revision: str, arrays: Arrays) -> None:
+    """Replace the file whole. A full or read-only disk costs speed, not the answer."""
+    if folder is None:
+        return
+    stamp = np.array([str(INDEX_VERSION), revision, *arrays])
+    # Writers take turns with one draft, so the next one overwrites what a killed one left.
+    draft = folder / f"{name}.draft"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f"{name}.draft.lock", timeout=_SECONDS_FOR_ANOTHER_WRITER):
+            try:
+                with draft.open("wb") as file:
+                    np.savez(file, stamp=stamp, **arrays)  # type: ignore[arg-type]
+                draft.replace(folder / f"{name}.npz")
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def _checked(archive: zipfile.ZipFile, part: str) -> NDArray[Any]:
+    with archive.open(f"{part}.npy") as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        # zipfile compares the checksum only on reaching the end.
+        if member.read(1):
+            raise zipfile.BadZipFile(f"{part} is longer than its header says")
+    return array

@@ -8,10 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from citeweave.graph_store.array_cache import Arrays, cached_arrays
-from citeweave.graph_store.protocol import OUTLINE, GraphStore, Keys, Mask
+from citeweave.graph_store.array_cache import Arrays, Saved, load_arrays, save_arrays
+from citeweave.graph_store.protocol import GraphStore, Keys, Mask
 
 Links = csr_array
+
+_COLUMNS = {
+    "years": np.int32,
+    "imported": np.bool_,
+    "references_known": np.bool_,
+    "fingerprints": np.int64,
+}
+# With more of the papers changed than this, reading them all is quicker than picking.
+_MOST_CHANGED = 0.25
 
 
 @dataclass(frozen=True)
@@ -26,14 +35,25 @@ class CitationGraph:
     references_known: Mask
     fingerprints: Keys
     """0 for a key with no text."""
+    revision: str = ""
+    """The store's graph token when it was read."""
 
     @classmethod
     def load(cls, store: GraphStore, revision: str) -> Self:
-        arrays = cached_arrays(store.index_folder, "graph", revision, lambda: _read(store))
-        size = len(arrays["years"])
-        indices, starts = arrays.pop("indices"), arrays.pop("starts")
-        ones = np.ones(len(indices), dtype=np.int32)
-        return cls(csr_array((ones, indices, starts), shape=(size, size)), **arrays)
+        """The graph of that revision, or of a later one if the store has moved on."""
+        saved = load_arrays(store.index_folder, "graph")
+        if saved is None or saved.revision != revision:
+            saved = _current(store, saved)
+        arrays = saved.arrays
+        # SciPy wants a value for each link. Both directions share them, and they are not stored.
+        ones = np.ones(len(arrays["cited"]), dtype=np.int32)
+        shape = (len(arrays["years"]),) * 2
+        cites = csr_array((ones, arrays["cited"], arrays["cited_starts"]), shape=shape)
+        graph = cls(cites, revision=saved.revision, **{name: arrays[name] for name in _COLUMNS})
+        vars(graph)["cited_by"] = csr_array(
+            (ones, arrays["citing"], arrays["citing_starts"]), shape=shape
+        )
+        return graph
 
     def __len__(self) -> int:
         return len(self.years)
@@ -44,7 +64,7 @@ class CitationGraph:
 
     @cached_property
     def citation_counts(self) -> Keys:
-        return np.bincount(self.cites.indices, minlength=len(self))
+        return np.diff(self.cited_by.indptr).astype(np.int64)
 
     @cached_property
     def reference_counts(self) -> Keys:
@@ -61,21 +81,61 @@ def _row(links: Links, key: int) -> Keys:
     return links.indices[links.indptr[key] : links.indptr[key + 1]].astype(np.int64)
 
 
-def _read(store: GraphStore) -> Arrays:
-    # Citations first: should an import land in between, their ends are still in the outline.
-    pairs = store.citations()
-    listed = store.outline()
-    size = max(listed["key"].max(initial=-1), pairs.max(initial=-1)) + 1
-    outline = np.zeros(size, dtype=OUTLINE)
-    outline["stub"] = True
-    outline[listed["key"]] = listed
-    cites = csr_array((np.ones(len(pairs), np.int32), tuple(pairs.T)), shape=(size, size))
-    cites.sort_indices()
-    return {
-        "indices": cites.indices,
-        "starts": cites.indptr,
-        "years": outline["year"].copy(),
-        "imported": ~outline["stub"],
-        "references_known": outline["references_known"].copy(),
-        "fingerprints": outline["fingerprint"].copy(),
+def _current(store: GraphStore, saved: Saved | None) -> Saved:
+    """The arrays as the store is now, reading only what has changed since `saved` if it can."""
+    with store.reading():
+        revision = store.revision().graph
+        if saved and saved.revision == revision:
+            return saved
+        changed = store.changed_since(saved.revision) if saved else None
+        if saved and changed is not None and _are_few(changed, saved.arrays):
+            before, keys = saved.arrays, changed.tolist()
+            outline, pairs = store.outline(keys), store.citations(keys)
+        else:
+            before, changed = _empty(), np.empty(0, dtype=np.int64)
+            outline, pairs = store.outline(), store.citations()
+    arrays = _patched(before, changed, outline, pairs)
+    save_arrays(store.index_folder, "graph", revision, arrays)
+    return Saved(revision, arrays)
+
+
+def _are_few(changed: Keys, arrays: Arrays) -> bool:
+    return len(changed) <= _MOST_CHANGED * len(arrays["years"])
+
+
+def _empty() -> Arrays:
+    columns = {name: np.empty(0, dtype=kind) for name, kind in _COLUMNS.items()}
+    return columns | {"cited": np.empty(0, np.int32), "cited_starts": np.zeros(1, np.int32)}
+
+
+def _patched(
+    before: Arrays, changed: Keys, outline: NDArray[np.void], pairs: NDArray[np.int32]
+) -> Arrays:
+    """`before` without the changed papers, and with the given papers and citations."""
+    keys, citing, cited = outline["key"], pairs[:, 0], pairs[:, 1]
+    old_size = len(before["years"])
+    size = max(old_size, int(keys.max(initial=-1)) + 1, int(pairs.max(initial=-1)) + 1)
+    is_kept = np.arange(size) < old_size
+    is_kept[changed[changed < size]] = False
+    fresh = (outline["year"], ~outline["stub"], outline["references_known"], outline["fingerprint"])
+    arrays: Arrays = {}
+    for name, values in zip(_COLUMNS, fresh, strict=True):
+        arrays[name] = np.pad(before[name], (0, size - old_size)) * is_kept
+        arrays[name][keys] = values
+
+    old_lengths = np.diff(before["cited_starts"])
+    lengths = np.pad(old_lengths, (0, size - old_size)) * is_kept
+    lengths += np.bincount(citing, minlength=size)
+    stays = np.repeat(is_kept, lengths)
+    links = np.empty(len(stays), dtype=np.int32)
+    links[stays] = before["cited"][np.repeat(is_kept[:old_size], old_lengths)]
+    links[~stays] = cited
+    starts = np.cumsum(np.pad(lengths, (1, 0)), dtype=np.int32)
+    # Each citation's value is beside the point: any array of that length will do.
+    cited_by = csr_array((stays, links, starts), shape=(size, size)).T.tocsr()
+    return arrays | {
+        "cited": links,
+        "cited_starts": starts,
+        "citing": cited_by.indices,
+        "citing_starts": cited_by.indptr,
     }

@@ -1,6 +1,6 @@
 """The most disruptive papers, with the counts behind each."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,31 +11,51 @@ from citeweave.graph_store.protocol import Keys
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms import disruption
 from citeweave.retrieval.algorithms.disruption import MIN_REFERENCES, CiterCounts
-from citeweave.retrieval.algorithms.periods import percentile_in_period
+from citeweave.retrieval.algorithms.periods import Periods
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import best_keys, hits, nothing_matches
+from citeweave.retrieval.hits import hits, nothing_matches
 from citeweave.retrieval.matching import Scores
 from citeweave.retrieval.request import Request
+from citeweave.retrieval.standings import Standings, has_papers
+from citeweave.retrieval.stored_scores import stored_scores
 from citeweave.retrieval.topics import scope_of
 
 
+class _Loaded(NamedTuple):
+    counts: CiterCounts
+    strengths: Scores
+    periods: Periods
+    standings: Standings
+
+
+def _load(corpus: Corpus) -> _Loaded:
+    graph = corpus.graph
+    stored = stored_scores(corpus, "disruption", disruption.digests, disruption.citer_counts)
+    counts = CiterCounts(**stored)
+    strengths = disruption.strengths(graph, counts)
+    needs = f"a whole reference list, of {MIN_REFERENCES} or more"
+    standings = Standings(corpus, strengths, ~disruption.has_enough_references(graph), needs)
+    return _Loaded(counts, strengths, Periods(strengths, graph.years), standings)
+
+
 class DisruptionScores:
+    """Cheap to make: the scores are loaded once for each corpus."""
+
     def __init__(self, corpus: Corpus) -> None:
-        self._graph = graph = corpus.graph
-        stored = corpus.scores("disruption", lambda: disruption.citer_counts(graph)._asdict())
-        self._counts = CiterCounts(**stored)
-        self.strengths = disruption.strengths(graph, self._counts)
+        self._graph = corpus.graph
+        loaded = corpus.once("disruption", lambda: _load(corpus))
+        self._counts, self.strengths, self._periods, self.standings = loaded
 
     @property
     def ratios(self) -> Scores:
         """SciNet's raw value, wherever there is a score."""
-        ni, nj = self._counts
+        ni, nj, _ = self._counts
         return np.where(np.isnan(self.strengths), np.nan, (ni - nj) / (ni + nj).clip(1))
 
     def of(self, key: int) -> Disruption:
         graph = self._graph
-        ni, nj = int(self._counts.ni[key]), int(self._counts.nj[key])
-        found = Disruption(ni=ni, nj=nj, nk=disruption.bypassing_count(graph, key))
+        ni, nj, nk = (int(counts[key]) for counts in self._counts)
+        found = Disruption(ni=ni, nj=nj, nk=nk)
         if not graph.references_known[key]:
             some = "only partly known" if graph.reference_counts[key] else "unknown"
             found.reason = f"its references are {some}"
@@ -49,47 +69,37 @@ class DisruptionScores:
         else:
             found.scinet = (ni - nj) / (ni + nj)
             found.cd = (ni - nj) / (ni + nj + found.nk) if graph.years[key] else None
-            found.percentile = percentile_in_period(self.strengths, graph.years, key)
+            found.percentile = self._periods.percentile(key)
         return found
 
 
 def disruptive(corpus: Corpus, request: Request) -> Findings:
     if request.subjects and not request.among:
         return _of_one(corpus, request.subjects[0])
-    graph = corpus.graph
     scope = scope_of(corpus, request)
-    considered = scope.members & graph.imported
-    if not considered.any():
+    if not has_papers(corpus, scope):
         return Findings(reason=nothing_matches(request), warnings=scope.warnings)
     scores = DisruptionScores(corpus)
-    scored = considered & ~np.isnan(scores.strengths)
-    strengths = -scores.strengths if request.order == "lowest" else scores.strengths
-    ranked = np.where(strengths > 0, strengths * scope.fit, strengths)
+    keys, ranked, considered, scored, unscored = scores.standings.of(corpus, scope, request)
     # Unless a number was asked for, the list is not padded with papers of the opposite kind.
-    fitting = scored & (ranked > 0)
-    listed = fitting if fitting.any() and request.top is None else scored
-    found = _findings(corpus, scores, best_keys(ranked, listed, request.limit), ranked)
-    papers, warnings = found.papers, scope.warnings + found.warnings
-    warnings += caveats.unscored(
-        corpus,
-        considered & ~disruption.has_enough_references(graph),
-        considered,
-        f"a score needs a whole reference list, of {MIN_REFERENCES} or more",
-    )
+    if (fitting := ranked > 0).any() and request.top is None:
+        keys, ranked = keys[fitting], ranked[fitting]
+    found = _findings(corpus, scores, keys, ranked)
+    papers, warnings = found.papers, scope.warnings + found.warnings + unscored
     reason = (
-        f"None of the {counted(considered.sum(), 'paper')} considered has a disruption score, "
+        f"None of the {counted(considered, 'paper')} considered has a disruption score, "
         f"which needs {MIN_REFERENCES} known references and a citer in the library. "
         + caveats.ADD_REFERENCES
     )
     return Findings(
-        papers=papers, total=int(scored.sum()), reason=None if papers else reason, warnings=warnings
+        papers=papers, total=scored, reason=None if papers else reason, warnings=warnings
     )
 
 
 def _of_one(corpus: Corpus, key: int) -> Findings:
     scores = DisruptionScores(corpus)
     if not (why := scores.of(key).reason):
-        return _findings(corpus, scores, np.array([key]), scores.strengths)
+        return _findings(corpus, scores, np.array([key]), scores.strengths[[key]])
     remedy = "" if corpus.graph.references_known[key] else f" {caveats.ADD_REFERENCES}"
     return Findings(reason=f"{corpus.paper(key).label} has no disruption score: {why}.{remedy}")
 
@@ -100,7 +110,7 @@ def _findings(corpus: Corpus, scores: DisruptionScores, keys: Keys, ranked: Scor
         held = caveats.held(paper, corpus.graph.citation_counts[key])
         return {"disruption": found, "evidence": [disruption_evidence(found), *held]}
 
-    papers = hits(corpus, keys, ranked[keys], findings)
+    papers = hits(corpus, keys, ranked, findings)
     warnings = caveats.thin_library(corpus)
     counts = [paper.disruption for paper in papers if paper.disruption]
     if weak := sum(found.ni + found.nj < caveats.WELL_CITED for found in counts):

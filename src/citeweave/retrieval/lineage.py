@@ -11,7 +11,8 @@ from citeweave.core.questions import MAX_HOPS
 from citeweave.core.text import counted
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms import paths
-from citeweave.retrieval.algorithms.paths import Corridor
+from citeweave.retrieval.algorithms.corridors import Corridor, corridor, fewest_hops
+from citeweave.retrieval.algorithms.hops import levels_from
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.hits import hits, sentences
 from citeweave.retrieval.matching import Scores, likeness
@@ -44,8 +45,9 @@ def lineage(corpus: Corpus, request: Request) -> Findings:
     if way is None:
         return Findings(reason=_why_no_path(corpus, origin, result, request.max_hops))
     if request.rule == "shortest":
-        fewest = paths.hops_from(way.leads_to, way.origin, way.max_hops)[way.result]
-        way = way._replace(max_hops=int(fewest))
+        way = way._replace(max_hops=way.fewest_hops() or way.max_hops)
+    else:
+        warnings += _if_narrowed(way, request.max_hops)
     citations = corpus.graph.citation_counts[way.members]
     if request.rule == "citations":
         closeness, weights = None, citations.astype(np.float64)
@@ -94,7 +96,7 @@ def _corridor(
     """The way between two papers, in whichever direction there is one. Adds to `warnings`."""
     for in_order in (True, False):
         for ends in ((origin, result), (result, origin)):
-            if way := paths.corridor(corpus.graph, *ends, max_hops, in_order=in_order):
+            if way := corridor(corpus.graph, *ends, max_hops, in_order=in_order):
                 if ends[0] != origin:
                     warnings.append("The citations run the other way, so the ends were swapped.")
                 if not in_order:
@@ -106,14 +108,28 @@ def _corridor(
     return None
 
 
+def _if_narrowed(way: Corridor, max_hops: int) -> list[str]:
+    if way.max_hops == max_hops:
+        return []
+    return [
+        "So many papers lie between these two that only chains of at most "
+        f"{counted(way.max_hops, 'citation')} were compared; a longer one may be better."
+    ]
+
+
 def _likeliest_origin(corpus: Corpus, result: int, max_hops: int) -> int | None:
     graph = corpus.graph
-    hops = paths.hops_from(graph.cites, result, max_hops)
-    ancestors = np.flatnonzero((hops > 0) & (hops <= max_hops))
-    if not len(ancestors):
+    levels, titled = [], 0
+    for level in levels_from(graph.cites, result, max_hops):
+        levels.append(level)
+        if (titled := titled + np.count_nonzero(graph.fingerprints[level])) >= _ORIGINS_CONSIDERED:
+            break
+    if not levels:
         return None
+    ancestors = np.concatenate(levels)
+    hops = np.arange(len(levels)).repeat([len(level) for level in levels])
     citations = graph.citation_counts[ancestors]
-    nearest_first = np.lexsort((-citations, hops[ancestors], graph.fingerprints[ancestors] == 0))
+    nearest_first = np.lexsort((-citations, hops, graph.fingerprints[ancestors] == 0))
     ancestors = ancestors[nearest_first[:_ORIGINS_CONSIDERED]]
     closeness = likeness(corpus, corpus.paper(result).text, ancestors).clip(0.01)
     years = graph.years[ancestors]
@@ -124,7 +140,7 @@ def _likeliest_origin(corpus: Corpus, result: int, max_hops: int) -> int | None:
 
 def _hop(corpus: Corpus, key: int, paper: Paper, cited: int) -> list[Evidence]:
     earlier = corpus.paper(cited)
-    own = (found for found in corpus.store.paragraphs_citing(cited) if found.citing == key)
+    own = corpus.store.paragraphs_of([key])
     hop = Evidence(kind="hop", text=f"Cites {earlier.label}.", papers=[paper.id, earlier.id])
     return [hop, *sentences(corpus, own, cited)[:1]]
 
@@ -145,6 +161,6 @@ def _why_no_path(corpus: Corpus, one: int, other: int, max_hops: int) -> str:
     reason += f"{earlier.label} to {later.label}."
     if not graph.reference_counts[result]:
         return f"{reason} {caveats.no_references(corpus.paper(result))}"
-    if (needed := paths.hops_from(graph.cites, result, MAX_HOPS)[origin]) <= MAX_HOPS:
+    if needed := fewest_hops(graph, origin, result, MAX_HOPS):
         return f"{reason} The shortest takes {needed}: use `lineage` with --max-hops {needed}."
     return reason

@@ -1,52 +1,98 @@
 """Disruption: whether later work cites a paper instead of its references, or along with them.
 
-The counts are those of the CD index (Funk and Owen-Smith), as SciNet uses them.
+The counts are those of the CD index (Funk and Owen-Smith), as SciNet uses them. A citer with a
+partial list could be of either kind, so it is in none of them.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citeweave.core.progress import Progress, silent
+from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.retrieval.algorithms import disruption_kernel as kernel
+from citeweave.retrieval.algorithms.digests import Digests, of_references, scrambled
+from citeweave.retrieval.algorithms.tiles import Tile, blocks, by_year, lists_of, row_sums, tile_of
 
 # With no references Nj is 0, and any cited paper would look perfectly disruptive.
 MIN_REFERENCES = 3
 # Added to the ratio's denominator, so that 30 citers out of 35 outrank 1 out of 1.
 PRIOR_CITERS = 10
 
-_CITATIONS_PER_BLOCK = 200_000
+_STAGE = "Scoring disruption"
 
 
 class CiterCounts(NamedTuple):
-    ni: Keys
+    """For every key."""
+
+    ni: NDArray[np.int32]
     """Papers that cite it and none of its references."""
-    nj: Keys
+    nj: NDArray[np.int32]
     """Papers that cite it and at least one of its references."""
+    nk: NDArray[np.int32]
+    """Papers from a later year that cite one of its references but not the paper itself."""
 
 
-def citer_counts(graph: CitationGraph) -> CiterCounts:
-    """Ni and Nj for every key. A citer with a partial list could be either, so it is neither."""
-    citing, cited = graph.cites.nonzero()
-    is_whole = graph.references_known[citing]
-    citing, cited = citing[is_whole], cited[is_whole]
-    citers = np.bincount(cited, minlength=len(graph))
-    has_references = graph.reference_counts[cited] > 0
-    citing, cited = citing[has_references], cited[has_references]
-    nj = np.zeros(len(graph), dtype=np.int64)
-    for start in range(0, len(cited), _CITATIONS_PER_BLOCK):
-        block = slice(start, start + _CITATIONS_PER_BLOCK)
-        shared = graph.cites[citing[block]].multiply(graph.cites[cited[block]]).sum(axis=1)
-        nj += np.bincount(cited[block][shared > 0], minlength=len(graph))
-    return CiterCounts(citers - nj, nj)
+def citer_counts(
+    graph: CitationGraph,
+    wanted: Mask | None = None,
+    workers: Workers = LOCAL,
+    progress: Progress = silent,
+) -> CiterCounts:
+    """The counts of all papers, or of the wanted ones with zeros for the rest."""
+    counts = np.zeros((len(graph), 3), dtype=np.int32)
+    keys = by_year(graph, np.arange(len(graph)) if wanted is None else np.flatnonzero(wanted))
+    citers = by_year(graph, np.flatnonzero(graph.references_known))
+    if len(keys) and len(citers):
+        count = _on_a_cluster if workers.is_remote else _here
+        counts[keys] = count(graph, keys, citers, workers, progress)
+    return CiterCounts(*counts.T.copy())
 
 
-def bypassing_count(graph: CitationGraph, key: int) -> int:
-    """Nk: papers from a later year that cite one of its references but not the paper itself."""
-    others = np.setdiff1d(graph.cited_by[graph.references(key)].indices, graph.citers(key))
-    others = others[graph.references_known[others]]
-    return int(np.count_nonzero(graph.years[others] > graph.years[key]))
+def _here(
+    graph: CitationGraph, keys: Keys, citers: Keys, workers: Workers, progress: Progress
+) -> NDArray[np.int32]:
+    progress(_STAGE, 0, len(keys))
+    parts = kernel.parts_of(tile_of(keys, lists_of(graph, keys), lists_of(graph, citers)))
+    found, done = [], 0
+    for counts in workers.map(kernel.count_part, parts):
+        found.append(counts)
+        progress(_STAGE, done := done + len(counts), len(keys))
+    return np.concatenate(found)
+
+
+def _on_a_cluster(
+    graph: CitationGraph, keys: Keys, citers: Keys, workers: Workers, progress: Progress
+) -> NDArray[np.int32]:
+    target_blocks = blocks(graph, keys)
+    others = [lists_of(graph, citers[span]) for span in blocks(graph, citers)]
+
+    def tiles() -> Iterator[Tile]:
+        for span in target_blocks:
+            targets = lists_of(graph, keys[span])
+            yield from (tile_of(keys[span], targets, block) for block in others)
+
+    counts = np.zeros((len(keys), 3), dtype=np.int32)
+    for done, found in enumerate(workers.map(kernel.count_tile, tiles())):
+        counts[target_blocks[done // len(others)]] += found
+        progress(_STAGE, done + 1, len(target_blocks) * len(others))
+    return counts
+
+
+def digests(graph: CitationGraph) -> Digests:
+    """For every key, a digest of its citers' lists, its references and their later citers."""
+    keys = np.arange(len(graph))
+    works = scrambled(keys)
+    citers = scrambled(works) * graph.references_known
+    lists = row_sums(graph.cites, works[graph.cites.indices])
+    with_lists = scrambled(citers + lists) * graph.references_known
+    citing = row_sums(graph.cited_by, with_lists[graph.cited_by.indices])
+    found: Digests = citing + of_references(graph, keys, citers, works, step=-1)
+    return found
 
 
 def has_enough_references(graph: CitationGraph) -> Mask:
@@ -55,6 +101,6 @@ def has_enough_references(graph: CitationGraph) -> Mask:
 
 def strengths(graph: CitationGraph, counts: CiterCounts) -> NDArray[np.float64]:
     """(Ni - Nj) / (Ni + Nj + 10) for every key; NaN without citers or enough references."""
-    ni, nj = counts
+    ni, nj, _ = counts
     scored = has_enough_references(graph) & (ni + nj > 0)
     return np.where(scored, (ni - nj) / (ni + nj + PRIOR_CITERS), np.nan)

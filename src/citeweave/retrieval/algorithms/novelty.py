@@ -5,37 +5,36 @@ model. Ours keeps each work's citations and each list's length, and pairs them a
 papers of earlier years count, so a paper loses nothing when others copy its combination.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from citeweave.core.progress import Progress, silent
+from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.graph import CitationGraph
-from citeweave.graph_store.protocol import Keys
+from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.retrieval.algorithms import novelty_kernel as kernel
+from citeweave.retrieval.algorithms import novelty_summary as summary
+from citeweave.retrieval.algorithms.digests import Digests, of_references, scrambled, year_by_year
+from citeweave.retrieval.algorithms.novelty_kernel import Numbers, pair_counts
+from citeweave.retrieval.algorithms.tiles import Lists, blocks, by_year, lists_of, runs, tile_of
 
 # References that earlier papers also cite: no others have a co-citation record.
 MIN_REFERENCES = 3
+# A longer list is a bibliography, and its pairs would not fit in memory.
+MAX_REFERENCES = 15_000
 # A percentile of few pairs is noisy, so it is shrunk by pairs / (pairs + this).
 PRIOR_PAIRS = 10
+# From so many earlier papers on, a year's chance is rounded, so that one more seldom moves it.
+HISTORY_TO_ROUND = 10_000
 
-_PERCENTILE = 10
-_PAPERS_PER_BLOCK = 64
-
-
-class Pairs(NamedTuple):
-    """Each pair of one paper's references, with how often earlier papers cited both."""
-
-    first: Keys
-    second: Keys
-    observed: Keys
-    expected: NDArray[np.float64]
-
-    @property
-    def z(self) -> NDArray[np.float64]:
-        # Under the null model a count is close to Poisson, whose variance is its mean.
-        return (self.observed - self.expected) / np.sqrt(self.expected)
+# Four bytes each. Every round walks the earlier papers again.
+PAIRS_PER_ROUND = 200_000_000
+PAIRS_PER_TILE = 30_000_000
+_PAIRS_PER_SUMMARY = 4_000_000
 
 
 class Novelties(NamedTuple):
@@ -44,59 +43,133 @@ class Novelties(NamedTuple):
     z: NDArray[np.float64]
     """The 10th percentile of the pairs' z-scores; NaN when there is no score."""
     pairs: Keys
-
-    @property
-    def strengths(self) -> NDArray[np.float64]:
-        """Higher is more novel."""
-        return -self.z * self.pairs / (self.pairs + PRIOR_PAIRS)
-
-
-class History:
-    """What had been cited before a year, by the papers whose whole reference list is known."""
-
-    def __init__(self, graph: CitationGraph, year: int) -> None:
-        self._graph = graph
-        earlier = np.flatnonzero(graph.references_known & (graph.years > 0) & (graph.years < year))
-        self._cited_by = csr_array(graph.cites[earlier].T)
-        self.citations = np.diff(self._cited_by.indptr).astype(np.int64)
-        lengths = graph.reference_counts[earlier].astype(np.float64)
-        self._chance = float((lengths * (lengths - 1)).sum() / max(lengths.sum(), 1) ** 2)
-
-    def pairs(self, keys: Keys) -> list[Pairs | None]:
-        """The reference pairs of some papers of this year; None where there are too few."""
-        lists = [self._graph.references(key) for key in keys]
-        lists = [references[self.citations[references] > 0] for references in lists]
-        works = np.unique(np.concatenate(lists))
-        citers = self._cited_by[works]
-        together = csr_array(citers @ citers.T)
-        together.sort_indices()
-        found: list[Pairs | None] = []
-        for references in lists:
-            if len(references) < MIN_REFERENCES or not self._chance:
-                found.append(None)
-                continue
-            rows = np.searchsorted(works, references)
-            left, right = np.triu_indices(len(references), k=1)
-            first, second = references[left], references[right]
-            expected = self.citations[first] * self.citations[second] * self._chance
-            found.append(Pairs(first, second, together[rows[left], rows[right]], expected))
-        return found
+    chance: NDArray[np.float64]
+    """Two works cited a and b times before were expected together a × b × this often."""
+    unusual: Numbers
+    """Two rows, each zeros or a pair with z < 0: its keys, their citations, and those of both."""
 
 
-def novelties(graph: CitationGraph, progress: Progress = silent) -> Novelties:
-    result = Novelties(np.full(len(graph), np.nan), np.zeros(len(graph), dtype=np.int64))
-    eligible = (graph.reference_counts >= MIN_REFERENCES) & (graph.years > 0)
-    eligible &= graph.references_known
-    done, total = 0, int(eligible.sum())
-    for year in np.unique(graph.years[eligible]):
-        history = History(graph, year)
-        keys = np.flatnonzero(eligible & (graph.years == year))
-        for start in range(0, len(keys), _PAPERS_PER_BLOCK):
-            block = keys[start : start + _PAPERS_PER_BLOCK]
-            for key, pairs in zip(block, history.pairs(block), strict=True):
-                if pairs is not None:
-                    result.z[key] = np.percentile(pairs.z, _PERCENTILE)
-                    result.pairs[key] = len(pairs.first)
-            done += len(block)
-            progress("Scoring novelty", done, total)
+def strengths(scores: Novelties) -> NDArray[np.float64]:
+    """Higher is more novel."""
+    return -scores.z * scores.pairs / (scores.pairs + PRIOR_PAIRS)
+
+
+def novelties(
+    graph: CitationGraph,
+    wanted: Mask | None = None,
+    workers: Workers = LOCAL,
+    progress: Progress = silent,
+) -> Novelties:
+    """The scores of all papers, or of the wanted ones with none for the rest."""
+    size, history = len(graph), _history(graph)
+    result = Novelties(
+        np.full(size, np.nan),
+        np.zeros(size, np.int64),
+        np.zeros(size),
+        np.zeros((size, 2, 5), "i4"),
+    )
+    chances, titled = _chances(graph, history), graph.fingerprints != 0
+    keys, cites = _scorable(
+        graph, history, chances > 0 if wanted is None else wanted & (chances > 0)
+    )
+    result.pairs[keys] = pairs = pair_counts(np.diff(cites.indptr))
+    result.chance[keys] = chances[keys]
+    for span in runs(pairs, PAIRS_PER_TILE if workers.is_remote else PAIRS_PER_ROUND):
+        together = np.zeros(pairs[span].sum(), dtype=np.int32)
+        chosen, lists = keys[span], cites[span]
+        earlier = history[graph.years[history] < graph.years[chosen[-1]]]
+        count = _on_a_cluster if workers.is_remote else _here
+        for share in count(graph, chosen, lists, earlier, together, workers):
+            progress("Scoring novelty", span.start + int(share * (len(chosen) - 1)), len(keys))
+        # Sending the counts to a cluster would take longer than summing them up here.
+        parts = _summary_parts(lists, titled, chances[chosen], together)
+        z, unusual = zip(*LOCAL.map(summary.summarise, parts), strict=True)
+        result.z[chosen], result.unusual[chosen] = np.concatenate(z), np.concatenate(unusual)
+        progress("Scoring novelty", span.stop, len(keys))
     return result
+
+
+def digests(graph: CitationGraph) -> Digests:
+    """For every key, a digest of its year's chance, its references and their earlier citers."""
+    history, keys = _history(graph), np.arange(len(graph))
+    works = scrambled(2 * keys + (graph.fingerprints != 0))
+    found = of_references(graph, history, scrambled(scrambled(keys)), works, step=1)
+    return found + scrambled(_chances(graph, history).view(np.uint64))
+
+
+def _history(graph: CitationGraph) -> Keys:
+    """The papers that have a year and a whole reference list, earliest first."""
+    return by_year(graph, np.flatnonzero(graph.references_known & (graph.years > 0)))
+
+
+def _chances(graph: CitationGraph, history: Keys) -> NDArray[np.float64]:
+    """Σk(k − 1) / (Σk)² over the lists of earlier years, for every key; 0 outside the history."""
+    lengths = graph.reference_counts[history]
+    _, earlier, papers = np.unique(graph.years[history], return_index=True, return_counts=True)
+    pairs, citations = (np.cumsum(np.pad(k, (1, 0))) for k in (lengths * (lengths - 1), lengths))
+    yearly = pairs[earlier] / citations[earlier].clip(1).astype(np.float64) ** 2
+    for year in np.flatnonzero(earlier >= HISTORY_TO_ROUND):
+        yearly[year] = float(f"{yearly[year]:.3g}")
+    chances = np.zeros(len(graph))
+    chances[history] = np.repeat(yearly, papers)
+    return chances
+
+
+def _scorable(graph: CitationGraph, history: Keys, wanted: Mask) -> tuple[Keys, csr_array]:
+    """The wanted papers that get a score, by year, with their references' earlier citations."""
+    citations = np.zeros(len(graph), dtype=np.int32)
+    keys, lists = [], []
+    for papers, cites in year_by_year(graph, history, np.ones_like(citations), citations):
+        papers, cites = papers[wanted[papers]], cites[np.flatnonzero(wanted[papers])]
+        cites.data = citations[cites.indices]
+        cites.eliminate_zeros()
+        lengths = np.diff(cites.indptr)
+        rows = np.flatnonzero((lengths >= MIN_REFERENCES) & (lengths <= MAX_REFERENCES))
+        keys.append(papers[rows])
+        lists.append(cites[rows])
+    return np.concatenate(keys), csr_array(vstack(lists, format="csr"))
+
+
+def _here(
+    graph: CitationGraph,
+    keys: Keys,
+    cites: csr_array,
+    earlier: Keys,
+    together: Numbers,
+    workers: Workers,
+) -> Iterator[float]:
+    """Fill in `together`, yielding the share that is done."""
+    tile = tile_of(keys, Lists(cites, graph.years[keys]), lists_of(graph, earlier))
+    return workers.map(kernel.count_part, kernel.parts_of(tile, together))
+
+
+def _on_a_cluster(
+    graph: CitationGraph,
+    keys: Keys,
+    cites: csr_array,
+    earlier: Keys,
+    together: Numbers,
+    workers: Workers,
+) -> Iterator[float]:
+    offsets = np.cumsum(np.pad(pair_counts(np.diff(cites.indptr)), (1, 0)))
+    spans = [(own, other) for own in blocks(graph, keys) for other in blocks(graph, earlier)]
+    tiles = (
+        tile_of(
+            keys[own], Lists(cites[own], graph.years[keys[own]]), lists_of(graph, earlier[other])
+        )
+        for own, other in spans
+    )
+    for done, (pairs, counts) in enumerate(workers.map(kernel.count_tile, tiles)):
+        together[offsets[spans[done][0].start] :][pairs] += counts
+        yield (done + 1) / len(spans)
+
+
+def _summary_parts(
+    cites: csr_array, titled: Mask, chances: NDArray[np.float64], together: Numbers
+) -> Iterator[summary.Part]:
+    pairs = pair_counts(np.diff(cites.indptr))
+    offsets = np.cumsum(np.pad(pairs, (1, 0)))
+    for span in runs(pairs, _PAIRS_PER_SUMMARY):
+        starts = cites.indptr[span.start : span.stop + 1]
+        counts = together[offsets[span.start] : offsets[span.stop]]
+        yield summary.Part(starts, cites.indices, cites.data, titled, chances[span], counts)

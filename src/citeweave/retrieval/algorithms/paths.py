@@ -4,26 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from citeweave.graph_store.graph import CitationGraph, Links
+from citeweave.graph_store.graph import Links
 from citeweave.graph_store.protocol import Keys
+from citeweave.retrieval.algorithms.corridors import Corridor
+from citeweave.retrieval.algorithms.hops import levels_from
 
 UNREACHED = np.iinfo(np.int32).max
 
 # Only a dense knot of papers that all cite each other comes near this.
 _MAX_STEPS = 200_000
-
-
-class Corridor(NamedTuple):
-    """The papers on some short enough way from an origin to a result, numbered from 0."""
-
-    members: Keys
-    leads_to: Links
-    """`leads_to[a, b]` is 1 when member b cites member a."""
-    origin: int
-    result: int
-    max_hops: int
 
 
 class Path(NamedTuple):
@@ -35,44 +25,21 @@ class Path(NamedTuple):
 def hops_from(links: Links, start: int, limit: int) -> Keys:
     """For every key, the fewest links from `start`, or UNREACHED past `limit`."""
     hops = np.full(links.shape[0], UNREACHED, dtype=np.int64)
-    frontier = np.array([start])
-    for hop in range(limit + 1):
-        hops[frontier] = hop
-        reached = np.unique(links[frontier].indices)
-        frontier = reached[hops[reached] == UNREACHED]
-        if not len(frontier):
-            break
+    hops[start] = 0
+    for hop, level in enumerate(levels_from(links, start, limit), start=1):
+        hops[level] = hop
     return hops
-
-
-def corridor(
-    graph: CitationGraph, origin: int, result: int, max_hops: int, *, in_order: bool
-) -> Corridor | None:
-    """None if no path exists. `in_order` leaves out citations of a paper from a later year."""
-    hops = hops_from(graph.cited_by, origin, max_hops) + hops_from(graph.cites, result, max_hops)
-    members = np.flatnonzero(hops <= max_hops)
-    if not len(members):
-        return None
-    cited, citing = graph.cited_by[members][:, members].nonzero()
-    if in_order:
-        years = graph.years[members]
-        kept = (years[cited] <= years[citing]) | (years[citing] == 0)
-        cited, citing = cited[kept], citing[kept]
-    size = len(members)
-    leads_to = csr_array((np.ones(len(cited), np.int32), (cited, citing)), shape=(size, size))
-    start, end = np.searchsorted(members, [origin, result]).tolist()
-    if hops_from(leads_to, start, max_hops)[end] == UNREACHED:
-        return None
-    return Corridor(members, leads_to, start, end, max_hops)
 
 
 def heaviest_path(way: Corridor, weights: NDArray[np.float64]) -> Path:
     """The path whose members' `weights` sum highest. No paper appears twice.
 
     This is branch and bound. The bound is the best walk, which may repeat papers, so without
-    cycles the first path tried is already the best.
+    cycles there is nothing to branch on.
     """
     bounds = _best_walks(way, weights)
+    if walk := _best_walk_if_simple(way, bounds):
+        return Path(way.members[walk].tolist(), proven_best=True)
     starts, following = way.leads_to.indptr, way.leads_to.indices
     best: list[int] = []
     best_weight, steps = -np.inf, 0
@@ -94,13 +61,31 @@ def heaviest_path(way: Corridor, weights: NDArray[np.float64]) -> Path:
     return Path(way.members[best].tolist(), proven_best=not stack)
 
 
+def _best_walk_if_simple(way: Corridor, bounds: NDArray[np.float64]) -> list[int] | None:
+    starts, following = way.leads_to.indptr, way.leads_to.indices
+    walk = [way.origin]
+    while walk[-1] != way.result:
+        options = following[starts[walk[-1]] : starts[walk[-1] + 1]]
+        ahead = bounds[way.max_hops - len(walk)].take(options)
+        best = options[ahead == ahead.max()]
+        member = way.result if way.result in best else int(best[0])
+        if member in walk:
+            return None
+        walk.append(member)
+    return walk
+
+
 def _best_walks(way: Corridor, weights: NDArray[np.float64]) -> NDArray[np.float64]:
     """`[h, m]`: the heaviest walk from member m, itself included, to the result within h hops."""
-    source, target = way.leads_to.nonzero()
+    starts, following = way.leads_to.indptr, way.leads_to.indices
+    leading = np.flatnonzero(starts[1:] > starts[:-1])
+    firsts, own = starts[leading], weights[leading]
     walks = np.full((way.max_hops, len(weights)), -np.inf)
     for hops in range(way.max_hops):
         if hops:
-            np.maximum.at(walks[hops], source, weights[source] + walks[hops - 1, target])
+            walks[hops, leading] = own + np.maximum.reduceat(
+                walks[hops - 1].take(following), firsts
+            )
         walks[hops, way.result] = weights[way.result]
         walks[hops, way.origin] = -np.inf
     return walks
