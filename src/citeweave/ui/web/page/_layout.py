@@ -6,7 +6,7 @@ from functools import partial
 import gradio as gr
 
 from citeweave.ui.web import _conversations as conversations
-from citeweave.ui.web._gradio_internals import check_internals, slow_idle_loops
+from citeweave.ui.web._gradio_internals import check_internals, forget_closed_pages, slow_idle_loops
 from citeweave.ui.web._site import Site, Visit
 from citeweave.ui.web._views import render
 from citeweave.ui.web.page._browser import add_browser
@@ -95,3 +95,4 @@ def _size(page: gr.Blocks) -> None:
     page.state_session_capacity = _SESSIONS_KEPT
     page.queue(default_concurrency_limit=None, max_size=1000, api_open=False)
     slow_idle_loops(page)
+    forget_closed_pages(page)
