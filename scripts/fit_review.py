@@ -23,7 +23,7 @@ from citeweave.evals.suites.coverage import Coverage, before
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.survey import subject_of
 from citeweave.retrieval.survey._ranking import features
-from citeweave.retrieval.topics import topic_fit
+from citeweave.retrieval.topics import topic_fits
 
 PAPERS_A_YEAR = 15
 
@@ -43,7 +43,9 @@ def queries(suite: Coverage, encoder: LazyEncoder) -> Iterator[tuple[dict, np.nd
         shares |= {key: 1 / len(surveys) for key in surveys if graph.years[key] == year}
         for key, share in shares.items():
             text = subject_of(whole.paper(key).title)
-            keys, found = features(corpus, text, topic_fit(corpus, text), corpus.graph.imported, [])
+            keys, found = features(
+                corpus, text, topic_fits(corpus, text), corpus.graph.imported, []
+            )
             cited = np.isin(keys, graph.references(key))
             yield found, share * cited / max(cited.sum(), 1)
 

@@ -111,7 +111,7 @@ def test_the_call_for_a_question_gives_its_answer(library, question):
         ({"intent": "novel"}, ("novel", {})),
         ({"intent": "search", "top": 10**6}, ("search", {"text": "", "top": 1000})),
         ({"intent": "lineage", "papers": ["B"]}, ("lineage", {"result": "B"})),
-        ({"intent": "show", "papers": ["A"], "top": 2}, ("show", {"paper": "A"})),
+        ({"intent": "show", "papers": ["A"], "top": 2}, ("show", {"paper": "A", "most_citers": 1})),
         (
             {"intent": "review", "topic": "x", "papers": ["A"], "top": 9},
             ("review", {"topic": "x", "papers": ["A"], "citations": 9}),

@@ -26,9 +26,7 @@ class Selection:
     progress: Progress
 
     def pages(self) -> Iterator[list[Entry]]:
-        for start in range(0, len(self.keys), _PAPERS_PER_PAGE):
-            self.progress("Exporting", start, len(self.keys))
-            keys = self.keys[start : start + _PAPERS_PER_PAGE].tolist()
+        for keys in self._pages_of_keys():
             cited = {key: self.graph.references(key).tolist() for key in keys}
             papers = self.store.papers(set(keys).union(*cited.values()))
             yield [
@@ -37,10 +35,18 @@ class Selection:
             ]
 
     def papers(self) -> Iterator[Paper]:
-        return (entry.paper for entry in self)
+        """Far quicker than the entries, since their references are not read."""
+        for keys in self._pages_of_keys():
+            papers = self.store.papers(keys)
+            yield from (papers[key] for key in keys)
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for page in self.pages() for entry in page)
+
+    def _pages_of_keys(self) -> Iterator[list[int]]:
+        for start in range(0, len(self.keys), _PAPERS_PER_PAGE):
+            self.progress("Exporting", start, len(self.keys))
+            yield self.keys[start : start + _PAPERS_PER_PAGE].tolist()
 
 
 def identifier(paper: Paper, scheme: str) -> str:

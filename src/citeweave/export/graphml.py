@@ -19,6 +19,7 @@ _TYPES = {
     "stub": "boolean",
     "retracted": "boolean",
 }
+_PAPERS_PER_REPORT = 1000
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
@@ -28,8 +29,13 @@ def graphml(selection: Selection) -> Iterator[str]:
     for name, kind in _TYPES.items():
         yield f'<key id="{name}" for="node" attr.name="{name}" attr.type="{kind}"/>\n'
     yield '<graph edgedefault="directed">\n'
-    with_cited = np.union1d(selection.keys, selection.graph.cites[selection.keys].indices)
-    for _, paper, _ in replace(selection, keys=with_cited):
+    graph, keys = selection.graph, selection.keys
+    is_node = np.zeros(len(graph), dtype=bool)
+    is_node[keys] = is_node[graph.cites[keys].indices] = True
+    ids = {}
+    nodes = replace(selection, keys=np.flatnonzero(is_node))
+    for key, paper in zip(nodes.keys.tolist(), nodes.papers(), strict=True):
+        ids[key] = paper.id
         flags = {name: str(getattr(paper, name)).lower() for name in ("stub", "retracted")}
         values = dict(paper) | flags | {"label": paper.label, "authors": "; ".join(paper.authors)}
         data = (
@@ -38,9 +44,12 @@ def graphml(selection: Selection) -> Iterator[str]:
             if values[name]
         )
         yield _line(f"<node id={quoteattr(paper.id)}>{''.join(data)}</node>")
-    for _, paper, references in selection:
-        for cited in references:
-            yield _line(f"<edge source={quoteattr(paper.id)} target={quoteattr(cited.id)}/>")
+    for done, key in enumerate(keys.tolist()):
+        if done % _PAPERS_PER_REPORT == 0:
+            selection.progress("Exporting citations", done, len(keys))
+        source = quoteattr(ids[key])
+        for cited in sorted(ids[reference] for reference in graph.references(key).tolist()):
+            yield _line(f"<edge source={source} target={quoteattr(cited)}/>")
     yield "</graph>\n</graphml>\n"
 
 

@@ -15,6 +15,8 @@ def answer(corpus: Corpus, question: Question) -> Answer:
 
 
 def retrieve(corpus: Corpus, question: Question, resolved: Findings) -> Findings:
+    if (run := RETRIEVALS[question.intent].run) is None:
+        raise ValueError(f"No retrieval answers the intent {question.intent}.")
     keys = corpus.store.keys_for(paper.id for paper in resolved.subjects)
     request = Request(
         topic=question.topic,
@@ -28,7 +30,7 @@ def retrieve(corpus: Corpus, question: Question, resolved: Findings) -> Findings
         max_hops=question.max_hops,
         rule=question.rule,
     )
-    found = RETRIEVALS[question.intent].run(corpus, request)
+    found = run(corpus, request)
     if not found.papers:
         found.reason = unknown_name(corpus, question.filters) or found.reason
     found.subjects = resolved.subjects

@@ -1,5 +1,6 @@
 """Paging through a library, and the citations among some of its papers."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -10,11 +11,13 @@ from citeweave.core.answers import Hit
 from citeweave.core.browsing import BrowseOrder, CitationMap, Link, Page
 from citeweave.core.questions import Filters, Stance
 from citeweave.core.text import content_words, search_words
-from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.graph_store.protocol import Keys
+from citeweave.retrieval.algorithms.spreading import links_to, summed
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.filters import allowed_by, unknown_name
-from citeweave.retrieval.hits import best_keys, in_order
-from citeweave.retrieval.matching import Scores, match
+from citeweave.retrieval.filters import passing, unknown_name
+from citeweave.retrieval.hits import in_order
+from citeweave.retrieval.matching import match, ranking
+from citeweave.retrieval.popularity import share_of_most_cited
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.resolve import resolve
 from citeweave.retrieval.stance import Judgment
@@ -23,57 +26,59 @@ from citeweave.retrieval.stances import contexts_of
 # Matches beyond these follow by citations, so that every page sees one and the same ranking.
 _RANKED_BY_RELEVANCE = 1000
 _NEAR_MATCHES = 50
+_RANKED_AT_ONCE = 1000
 
 
 def browse(
     corpus: Corpus, text: str, order: BrowseOrder, filters: Filters, offset: int, limit: int
 ) -> Page:
     """Only the page's own papers are read from the store."""
-    members = allowed_by(corpus, filters) & corpus.graph.imported
-    warnings = []
-    if text and not content_words(text):
-        warnings.append(f"“{text}” has no word to search by, so every paper is listed.")
-    elif text:
-        having = members & _having(corpus, text)
-        if not having.any():
-            having[match(corpus, text, members, _NEAR_MATCHES).keys] = True
-            warnings += ["No paper has all those words: these are the nearest."] * int(having.any())
-        members = having
-    if not members.any() and (unknown := unknown_name(corpus, filters)):
-        warnings.append(unknown)
-    keys = best_keys(_scores(corpus, text, order, members), members, offset + limit)[offset:]
-    return Page(
-        papers=_hits(corpus, keys), total=int(members.sum()), offset=offset, warnings=warnings
+    depth = math.ceil((offset + limit) / _RANKED_AT_ONCE) * _RANKED_AT_ONCE
+    keys, total, warnings = corpus.lately(
+        ("listing", text, order, repr(filters), depth),
+        lambda: _listing(corpus, text, order, filters, depth),
     )
+    papers = _hits(corpus, keys[offset : offset + limit])
+    return Page(papers=papers, total=total, offset=offset, warnings=list(warnings))
 
 
-def _having(corpus: Corpus, text: str) -> Mask:
+def _listing(
+    corpus: Corpus, text: str, order: BrowseOrder, filters: Filters, depth: int
+) -> tuple[Keys, int, list[str]]:
+    """The first keys in order, how many there are in all, and any warnings."""
+    allowed = passing(corpus, filters, imported=True)
+    warnings = []
+    if content_words(text):
+        keys = _having(corpus, text)
+        keys = keys[allowed[keys]]
+        if not len(keys):
+            keys = match(corpus, text, allowed, _NEAR_MATCHES).keys
+            warnings += ["No paper has all those words: these are the nearest."] * bool(len(keys))
+    else:
+        keys = np.flatnonzero(allowed)
+        warnings += [f"“{text}” has no word to search by, so every paper is listed."] * bool(text)
+    if not len(keys):
+        return keys, 0, warnings + list(filter(None, [unknown_name(corpus, filters)]))
+    scores = share_of_most_cited(corpus, keys)
+    if order != "relevance":
+        scores = in_order(corpus, Request(order=order), scores, keys)
+    elif text:
+        best, relevance, _ = match(corpus, text, corpus.mask_of(keys), _RANKED_BY_RELEVANCE)
+        scores = np.maximum(scores, summed(best, 1 + relevance).of(keys))
+    return keys[ranking(keys, scores, depth)], len(keys), warnings
+
+
+def _having(corpus: Corpus, text: str) -> Keys:
     """The paper that the text identifies, or those with each word in text, authors or venue."""
-    size = len(corpus.graph)
-    named = corpus.store.keys_for([text, identifiers.parse_key(text)]).values()
-    if named:
-        return np.isin(np.arange(size), list(named))
-    having = np.ones(size, dtype=bool)
+    if named := corpus.store.keys_for([text, identifiers.parse_key(text)]):
+        return np.unique(list(named.values()))
+    having = corpus.graph.imported
     for word in dict.fromkeys(content_words(text)):
-        found = np.zeros(size, dtype=bool)
-        found[corpus.texts.having("text", search_words(word))] = True
+        found = corpus.mask_of(corpus.texts.having("text", search_words(word)))
         for field in ("authors", "venue"):
             found[corpus.names.having(field, [word])] = True
-        having &= found
-    return having
-
-
-def _scores(corpus: Corpus, text: str, order: BrowseOrder, members: Mask) -> Scores:
-    citations = corpus.graph.citation_counts.astype(np.float64)
-    if not members.any():
-        return citations
-    if order != "relevance":
-        return in_order(corpus, Request(order=order), citations)
-    if text:
-        keys, relevance, _ = match(corpus, text, members, _RANKED_BY_RELEVANCE)
-        citations /= citations.max() + 1
-        citations[keys] = 1 + relevance
-    return citations
+        having = having & found
+    return np.flatnonzero(having)
 
 
 def citation_map(corpus: Corpus, names: Sequence[str], neighbours: int) -> CitationMap:
@@ -102,12 +107,12 @@ def _neighbours(corpus: Corpus, chosen: Keys, count: int) -> Keys:
     graph = corpus.graph
     if not count or not len(chosen):
         return chosen[:0]
-    ends = np.concatenate([graph.cites[chosen].indices, graph.cited_by[chosen].indices])
-    links = np.bincount(ends, minlength=len(graph))
-    links[chosen] = 0
-    tie_break = graph.imported + graph.citation_counts / (graph.citation_counts.max() + 1)
+    references, citers = (links_to(way, chosen) for way in (graph.cites, graph.cited_by))
+    keys = np.setdiff1d(np.concatenate([references.keys, citers.keys]), chosen)
     # A work known only by its identifier would be a dot with no name.
-    return best_keys(links + tie_break / 2, (links > 0) & (graph.fingerprints != 0), count)
+    keys = keys[graph.fingerprints[keys] != 0]
+    tie_break = graph.imported[keys] + share_of_most_cited(corpus, keys)
+    return keys[ranking(keys, references.of(keys) + citers.of(keys) + tie_break / 2, count)]
 
 
 def _stances(corpus: Corpus, cited: int, citers: list[int]) -> dict[int, Stance]:

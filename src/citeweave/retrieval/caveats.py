@@ -54,7 +54,10 @@ def retractions(papers: list[Paper]) -> list[str]:
 
 def thin_library(corpus: Corpus) -> list[str]:
     graph = corpus.graph
-    well_cited = int(np.count_nonzero(graph.citation_counts[graph.imported] >= WELL_CITED))
+    well_cited = corpus.once(
+        "well-cited papers",
+        lambda: np.count_nonzero(graph.citation_counts[graph.imported] >= WELL_CITED),
+    )
     if well_cited >= _WELL_CITED_PAPERS_NEEDED:
         return []
     return [

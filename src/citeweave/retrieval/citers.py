@@ -1,7 +1,8 @@
 """Who cites a paper, and what they cite beside it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import reduce
 from itertools import chain, permutations
 from typing import Any
 
@@ -13,8 +14,11 @@ from citeweave.core.text import counted
 from citeweave.graph_store.protocol import CitingParagraph
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms.co_mention import shared_citers, shared_paragraphs
+from citeweave.retrieval.algorithms.spreading import weights_of
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import best_keys, hits, in_order, limits, marked, quotation, sentences
+from citeweave.retrieval.hits import hits, in_order, limits, marked, quotation, sentences
+from citeweave.retrieval.matching import ranking
+from citeweave.retrieval.popularity import share_of_most_cited
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.stances import Context
 from citeweave.retrieval.topics import scope_of
@@ -28,18 +32,17 @@ def citing(corpus: Corpus, request: Request) -> Findings:
     """The papers that cite every subject: those that discuss them most, then the most cited."""
     graph = corpus.graph
     targets, subjects = request.subjects, corpus.papers(request.subjects)
-    scope = scope_of(corpus, request)
+    scope = scope_of(corpus, request, reduce(np.intersect1d, map(graph.citers, targets)))
     paragraphs: dict[tuple[int, int], list[CitingParagraph]] = defaultdict(list)
-    mentions = np.zeros(len(graph), dtype=np.int64)
-    citers = scope.members.copy()
+    mentions: Counter[int] = Counter()
     for target in targets:
-        citers &= np.isin(np.arange(len(graph)), graph.citers(target))
         for found in corpus.store.paragraphs_citing(target):
             paragraphs[found.citing, target].append(found)
             mentions[found.citing] += sum(m.reference == target for m in found.paragraph.mentions)
-    scores = mentions + graph.citation_counts / (graph.citation_counts.max() + 1)
-    scores = in_order(corpus, request, scores)
-    keys = best_keys(scores, citers, request.limit)
+    citers = scope.keys
+    scores = weights_of(mentions).of(citers) + share_of_most_cited(corpus, citers)
+    scores = in_order(corpus, request, scores, citers)
+    best = ranking(citers, scores, request.limit)
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
         if mentions[key]:
@@ -56,14 +59,14 @@ def citing(corpus: Corpus, request: Request) -> Findings:
         ]
         return {"evidence": [Evidence(kind="hop", text=text, papers=ids), *marks]}
 
-    papers = hits(corpus, keys, scores[keys], findings)
+    papers = hits(corpus, citers[best], scores[best], findings)
     conditions = [f"also cites {subject.label}" for subject in subjects[1:]]
     conditions += [limits(request)] * bool(request.topic or request.filters)
     reason = _why_none(corpus, targets[0], f"None of them {' and '.join(conditions)}.")
     held = list(zip(subjects, graph.citation_counts[targets].tolist(), strict=True))
     return Findings(
         papers=papers,
-        total=int(citers.sum()),
+        total=len(citers),
         reason=None if papers else reason,
         warnings=scope.warnings + caveats.few_held(held),
     )
@@ -72,31 +75,33 @@ def citing(corpus: Corpus, request: Request) -> Findings:
 def co_mentioned(corpus: Corpus, request: Request) -> Findings:
     graph = corpus.graph
     (target,) = request.subjects
-    scope = scope_of(corpus, request)
-    citers = shared_citers(graph, target)
+    together = shared_citers(graph, target)
     mentioning = corpus.store.paragraphs_citing(target)
     paragraphs = shared_paragraphs(mentioning, target)
-    close_citers = np.zeros(len(graph), dtype=np.int64)
-    for key, shared in paragraphs.items():
-        close_citers[key] = len({found.citing for found in shared})
+    close = weights_of({key: len({p.citing for p in found}) for key, found in paragraphs.items()})
+    scope = scope_of(corpus, request, close.keys if request.same_paragraph else together.keys)
+    keys = scope.keys
+    citers = together.of(keys)
     # Below 1, so it only orders ties: a work seldom cited without the target goes first.
-    devotion = citers / (graph.citation_counts + 1)
-    scores = citers + _PARAGRAPH_BONUS * close_citers + devotion
-    eligible = ((close_citers if request.same_paragraph else citers) > 0) & scope.members
-    keys = best_keys(scores, eligible, request.limit)
+    devotion = citers / (graph.citation_counts[keys] + 1)
+    scores = citers + _PARAGRAPH_BONUS * close.of(keys) + devotion
+    best = ranking(keys, scores, request.limit)
+    cites_target = corpus.mask_of(graph.citers(target))
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
         shared = paragraphs.get(key, [])
-        both = np.intersect1d(graph.citers(key), graph.citers(target))[:_CITERS_IN_EVIDENCE]
-        text = f"Cited with it by {citers[key]:,} of its {graph.citation_counts[target]:,} citers"
+        own = graph.citers(key)
+        both = own[cites_target[own]]
+        text = f"Cited with it by {len(both):,} of its {graph.citation_counts[target]:,} citers"
         text += f", and in {counted(len(shared), 'shared paragraph')}." if shared else "."
-        counts = Evidence(kind="counts", text=text, papers=[p.id for p in corpus.papers(both)])
+        ids = [citer.id for citer in corpus.papers(np.sort(both)[:_CITERS_IN_EVIDENCE])]
+        counts = Evidence(kind="counts", text=text, papers=ids)
         return {
-            "co_mention": CoMention(citers=citers[key], paragraphs=len(shared)),
+            "co_mention": CoMention(citers=len(both), paragraphs=len(shared)),
             "evidence": [counts, *_closest_passage(corpus, shared, key, target)],
         }
 
-    papers = hits(corpus, keys, scores[keys], findings)
+    papers = hits(corpus, keys[best], scores[best], findings)
     warnings = scope.warnings
     if not mentioning and graph.citation_counts[target]:
         warnings.append(
@@ -107,7 +112,7 @@ def co_mentioned(corpus: Corpus, request: Request) -> Findings:
     reason = _why_none(corpus, target, f"No work cited {where} it {limits(request)}.")
     return Findings(
         papers=papers,
-        total=int(eligible.sum()),
+        total=len(keys),
         reason=None if papers else reason,
         warnings=warnings,
     )

@@ -9,8 +9,8 @@ from citeweave.graph_store.protocol import Keys
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.algorithms.paths import hops_from
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import best_keys
-from citeweave.retrieval.topics import topic_fit
+from citeweave.retrieval.matching import ranking
+from citeweave.retrieval.topics import topic_fits
 
 _WORDS_IN_AN_IDEA = 5
 _JOINING_WORDS = {"a", "an", "the", "of", "for", "in", "on", "and"}
@@ -26,16 +26,15 @@ def papers_on(corpus: Corpus, name: str) -> Keys:
     """Well-cited papers on an idea, best first. Empty for a title or a proper name."""
     if not _is_an_idea(corpus, name):
         return np.array([], dtype=np.int64)
-    fit = topic_fit(corpus, name)
-    members = corpus.graph.imported & (fit >= _LEAST_FIT)
+    fits = topic_fits(corpus, name)
     # Nearness in meaning is not enough to stand for an idea: its rarest word must be there.
     rarest = max(search_words(name), key=lambda word: corpus.texts.rarity("text", word))
-    members &= np.isin(np.arange(len(fit)), corpus.texts.having("text", [rarest]))
-    merit = fit.clip(0, 1) ** 2 * np.log(2 + corpus.graph.citation_counts)
-    keys, wanted = best_keys(merit, members, _TEXTS_CONSULTED), set(stems(search_words(name)))
-    titled = [wanted <= set(stems(search_words(paper.title))) for paper in corpus.papers(keys)]
-    merit[keys.compress(titled)] *= _WEIGHT_OF_A_TITLE
-    return best_keys(merit, members, _PAPERS_PER_IDEA)
+    keys = np.intersect1d(fits.at_least(_LEAST_FIT), corpus.texts.having("text", [rarest]))
+    merit = fits.of(keys).clip(0, 1) ** 2 * np.log(2 + corpus.graph.citation_counts[keys])
+    best, wanted = ranking(keys, merit, _TEXTS_CONSULTED), set(stems(search_words(name)))
+    titled = [wanted <= set(stems(search_words(one.title))) for one in corpus.papers(keys[best])]
+    merit[best.compress(titled)] *= _WEIGHT_OF_A_TITLE
+    return keys[ranking(keys, merit, _PAPERS_PER_IDEA)]
 
 
 def linked_ends(corpus: Corpus, choices: list[Keys], max_hops: int) -> list[int] | None:

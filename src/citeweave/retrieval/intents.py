@@ -13,7 +13,6 @@ from citeweave.retrieval.disruptive import disruptive
 from citeweave.retrieval.lineage import lineage
 from citeweave.retrieval.novel import novel
 from citeweave.retrieval.opinions import with_stance
-from citeweave.retrieval.reading_list import reading_list
 from citeweave.retrieval.references import references, show
 from citeweave.retrieval.related import related
 from citeweave.retrieval.request import Request
@@ -21,7 +20,8 @@ from citeweave.retrieval.search import search
 
 
 class Retrieval(NamedTuple):
-    run: Callable[[Corpus, Request], Findings]
+    run: Callable[[Corpus, Request], Findings] | None
+    """None for a review, which has a workflow of its own."""
     least_papers: int = 0
     most_papers: int = 0
     orders: tuple[Order, ...] = ()
@@ -46,7 +46,7 @@ RETRIEVALS: dict[Intent, Retrieval] = {
     "contrasting": Retrieval(partial(with_stance, stance="contrasting"), 1, 1, _PLAIN),
     "co_mentioned": Retrieval(co_mentioned, 1, 1),
     "lineage": Retrieval(lineage, 1, 2),
-    "review": Retrieval(reading_list, 0, 5),
+    "review": Retrieval(None, 0, 5),
     "references": Retrieval(references, 1, 2, _PLAIN),
     "show": Retrieval(show, 1, 1),
     "content": Retrieval(content, 0, 5),

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from citeweave.core.answers import Evidence, Findings
 from citeweave.core.papers import Paper
 from citeweave.core.questions import Stance
 from citeweave.core.text import counted
 from citeweave.retrieval import caveats
+from citeweave.retrieval.algorithms.spreading import weights_of
 from citeweave.retrieval.citers import citing
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import SENTENCES_SHOWN, best_keys, hits, in_order, marked, quotation
+from citeweave.retrieval.hits import SENTENCES_SHOWN, hits, in_order, marked, quotation
+from citeweave.retrieval.matching import ranking
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.stance import Judgment
 from citeweave.retrieval.stances import Context, contexts_of
@@ -49,22 +49,23 @@ def with_stance(corpus: Corpus, request: Request, stance: Stance) -> Findings:
         return found
 
     holding = _holding(opinions, stance)
-    scores = np.zeros(len(graph))
-    for key in judged:
-        scores[key] = (
-            holding[key][0][1].confidence if key in holding else corrected.get(key) == stance
-        )
-    scope = scope_of(corpus, request)
-    eligible = (scores > 0) & scope.members
-    scores = in_order(corpus, request, scores)
-    keys = best_keys(scores, eligible, request.limit)
+    sureness = weights_of(
+        {
+            key: holding[key][0][1].confidence if key in holding else corrected.get(key) == stance
+            for key in judged
+        }
+    )
+    scope = scope_of(corpus, request, sureness.keys[sureness.values > 0])
+    keys = scope.keys
+    scores = in_order(corpus, request, sureness.of(keys), keys)
+    best = ranking(keys, scores, request.limit)
     subject = corpus.paper(target)
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
         quotes = [quotation(corpus, *pair) for pair in holding.get(key, [])[:SENTENCES_SHOWN]]
         return {"evidence": quotes or [marked(paper, subject, stance)]}
 
-    papers = hits(corpus, keys, scores[keys], findings)
+    papers = hits(corpus, keys[best], scores[best], findings)
     warnings = scope.warnings + caveats.few_held([(subject, len(citers))])
     if unknown := len(citers) - len(judged):
         warnings.append(
@@ -78,7 +79,7 @@ def with_stance(corpus: Corpus, request: Request, stance: Stance) -> Findings:
     )
     return Findings(
         papers=papers,
-        total=int(eligible.sum()),
+        total=len(keys),
         stance=stance,
         reason=None if papers else reason,
         warnings=warnings,

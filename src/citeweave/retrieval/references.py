@@ -9,7 +9,9 @@ from citeweave.core.papers import Paper
 from citeweave.core.text import counted
 from citeweave.retrieval import caveats
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.hits import best_keys, hits, in_order, limits, sentences
+from citeweave.retrieval.hits import hits, in_order, limits, sentences
+from citeweave.retrieval.matching import ranking
+from citeweave.retrieval.popularity import share_of_most_cited
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.topics import scope_of
 
@@ -36,23 +38,23 @@ def references(corpus: Corpus, request: Request) -> Findings:
     listed = graph.references(source)
     if not len(listed):
         return Findings(reason=caveats.no_references(subject))
-    scope = scope_of(corpus, request)
     wanted = np.intersect1d(listed, sought) if sought else listed
-    eligible = np.isin(np.arange(len(graph)), wanted) & scope.members
+    scope = scope_of(corpus, request, wanted)
+    keys = scope.keys
     # A bare identifier tells a reader nothing, so works with a title go first.
-    known = (graph.fingerprints != 0) + graph.citation_counts / (graph.citation_counts.max() + 1)
-    scores = in_order(corpus, request, known)
-    keys = best_keys(scores, eligible, request.limit)
+    known = (graph.fingerprints[keys] != 0) + share_of_most_cited(corpus, keys)
+    scores = in_order(corpus, request, known, keys)
+    best = ranking(keys, scores, request.limit)
+    paragraphs = corpus.store.paragraphs_of([source])
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
-        own = (found for found in corpus.store.paragraphs_citing(key) if found.citing == source)
         text = f"One of its {counted(len(listed), 'known reference')}."
         hop = Evidence(kind="hop", text=text, papers=[subject.id, paper.id])
-        return {"evidence": sentences(corpus, own, key) or [hop]}
+        return {"evidence": sentences(corpus, paragraphs, key) or [hop]}
 
     found = Findings(
-        papers=hits(corpus, keys, scores[keys], findings),
-        total=int(eligible.sum()),
+        papers=hits(corpus, keys[best], scores[best], findings),
+        total=len(keys),
         warnings=scope.warnings,
     )
     if not graph.references_known[source]:

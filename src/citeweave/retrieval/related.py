@@ -6,10 +6,12 @@ import numpy as np
 
 from citeweave.core.answers import Evidence, Findings
 from citeweave.core.papers import Paper
+from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.retrieval.algorithms.spreading import Weights, spread, summed
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import allowed_by
-from citeweave.retrieval.hits import best_keys, hits, limits, nothing_matches
+from citeweave.retrieval.hits import hits, limits, nothing_matches
 from citeweave.retrieval.matching import Scores, likeness, match, ranking
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.search import match_evidence, search
@@ -49,6 +51,13 @@ class Candidates(NamedTuple):
     """The best text matches, best first."""
 
 
+class _Times(NamedTuple):
+    typical: float
+    latest: float
+    recent_citations: Keys
+    """For every key."""
+
+
 def related(corpus: Corpus, request: Request) -> Findings:
     subjects = corpus.papers(request.subjects)
     text = " ".join(filter(None, [request.topic, *(paper.text for paper in subjects)]))
@@ -59,7 +68,7 @@ def related(corpus: Corpus, request: Request) -> Findings:
     keys, features, seeds = candidates(corpus, text, allowed, request.subjects)
     weights = WEIGHTS if corpus.vectors else WEIGHTS_WITH_WORDS_ALONE
     scores = np.sum([weight * features[name] for name, weight in weights.items()], axis=0)
-    order = ranking(keys, scores)[: request.limit]
+    order = ranking(keys, scores, request.limit)
     cosines = dict(zip(keys.tolist(), features["meaning"], strict=True)) if corpus.vectors else {}
     shown_text = request.topic or " ".join(paper.title for paper in subjects)
 
@@ -89,55 +98,67 @@ def candidates(corpus: Corpus, text: str, allowed: Mask, subjects: list[int]) ->
     graph = corpus.graph
     # Seeds ignore the filters: a paper from 2020 can still point to the right one from 1995.
     matches = match(corpus, text, graph.imported, _CANDIDATES_PER_SOURCE)
-    by_text, seed = np.zeros((2, len(graph)))
-    by_text[matches.keys] = matches.scores
-    seed[matches.keys[:_SEEDS]] = matches.scores[:_SEEDS] ** _SEED_SHARPNESS
-    seed[subjects] = 1
+    by_text = summed(matches.keys, matches.scores)
+    seeds = np.union1d(matches.keys[:_SEEDS], np.array(subjects, dtype=np.int64))
+    seed = Weights(
+        seeds, np.where(np.isin(seeds, subjects), 1, by_text.of(seeds) ** _SEED_SHARPNESS)
+    )
 
-    cited_by_seeds = graph.cited_by @ _shares(seed * (graph.reference_counts > 0))
+    cited_by_seeds = spread(graph.cites, seed.times(graph.reference_counts[seeds] > 0).shares())
     # Citing a famous paper, or citing it in a long list, says less about one's subject.
-    cites_seeds = graph.cites @ (seed / np.sqrt(1 + graph.citation_counts))
-    cites_seeds = _shares(cites_seeds / np.sqrt(graph.reference_counts.clip(1)))
-    cited_with_seeds = graph.cited_by @ cites_seeds
+    citing = spread(graph.cited_by, seed.times((1 + graph.citation_counts[seeds]) ** -0.5))
+    cites_seeds = citing.times(graph.reference_counts[citing.keys] ** -0.5).shares()
+    cited_with_seeds = spread(graph.cites, cites_seeds)
 
-    linked = cited_by_seeds + cited_with_seeds + cites_seeds
-    listable = allowed & (linked > 0) & (graph.fingerprints != 0)
+    parts = zip(cited_by_seeds, cited_with_seeds, cites_seeds, strict=True)
+    linked = summed(*map(np.concatenate, parts))
+    listable = allowed[linked.keys] & (graph.fingerprints[linked.keys] != 0)
+    imported = graph.imported[linked.keys]
     sources = [
         matches.keys[allowed[matches.keys]],
-        best_keys(linked, listable & graph.imported, _CANDIDATES_PER_SOURCE),
-        best_keys(linked, listable & ~graph.imported, _STUB_CANDIDATES),
+        _heaviest(linked, listable & imported, _CANDIDATES_PER_SOURCE),
+        _heaviest(linked, listable & ~imported, _STUB_CANDIDATES),
     ]
     keys = np.unique(np.concatenate(sources))
 
-    dated = graph.years[graph.imported & (graph.years > 0)]
-    # Not the maximum, which one mistyped year would set.
-    typical, latest = np.percentile(dated, [50, 99]) if len(dated) else (0, 0)
-    years = np.where(graph.years[keys] > 0, graph.years[keys], typical)
-    recent = (graph.years > latest - _RECENT_YEARS).astype(np.int32)
+    times = corpus.once("times of related work", lambda: _times(graph))
+    years = np.where(graph.years[keys] > 0, graph.years[keys], times.typical)
     features = {
-        "text": by_text[keys],
-        "cited_by_seeds": np.log(cited_by_seeds[keys] + 0.01),
-        "cited_with_seeds": np.log(cited_with_seeds[keys] + 0.01),
-        "cites_seeds": np.log(cites_seeds[keys] + 0.003),
-        "age": np.log1p((latest - years).clip(0)),
-        "recent_citations": np.log1p(graph.cited_by[keys] @ recent),
+        "text": by_text.of(keys),
+        "cited_by_seeds": np.log(cited_by_seeds.of(keys) + 0.01),
+        "cited_with_seeds": np.log(cited_with_seeds.of(keys) + 0.01),
+        "cites_seeds": np.log(cites_seeds.of(keys) + 0.003),
+        "age": np.log1p((times.latest - years).clip(0)),
+        "recent_citations": np.log1p(times.recent_citations[keys]),
     }
     if corpus.vectors:
         features["meaning"] = likeness(corpus, text, keys)
     return Candidates(keys, features, matches.keys)
 
 
-def _shares(values: Scores) -> Scores:
-    return values / max(float(values.sum()), 1e-12)
+def _heaviest(weights: Weights, eligible: Mask, top: int) -> Keys:
+    keys = weights.keys[eligible]
+    return keys[ranking(keys, weights.values[eligible], top)]
+
+
+def _times(graph: CitationGraph) -> _Times:
+    dated = graph.years[graph.imported & (graph.years > 0)]
+    # Not the maximum, which one mistyped year would set.
+    typical, latest = np.percentile(dated, [50, 99]) if len(dated) else (0, 0)
+    recent = (graph.years > latest - _RECENT_YEARS).astype(np.int32)
+    return _Times(typical, latest, graph.cited_by @ recent)
 
 
 def _link_evidence(corpus: Corpus, key: int, seeds: Keys) -> list[Evidence]:
     graph = corpus.graph
     others = seeds[seeds != key]
     citers = graph.citers(key)
+    # Through the seeds' citers, since those of a famous work cite too much to go through.
+    is_citer = corpus.mask_of(citers)
+    share_a_citer = np.array([is_citer[graph.citers(other)].any() for other in others], dtype=bool)
     links = {
-        "cited by": np.isin(others, citers),
-        "cited together with": np.isin(others, graph.cites[citers].indices),
+        "cited by": is_citer[others],
+        "cited together with": share_a_citer,
         "cites": np.isin(others, graph.references(key)),
     }
     parts = [f"{link} {found.sum()}" for link, found in links.items() if found.any()]

@@ -126,7 +126,10 @@ def _notes(name: str, taken: Candidate, rivals: list[Candidate]) -> list[str]:
 
 def _untitled(corpus: Corpus) -> str:
     graph = corpus.graph
-    count = int(((graph.fingerprints == 0) & (graph.citation_counts > 0)).sum())
+    count = corpus.once(
+        "untitled works",
+        lambda: int(((graph.fingerprints == 0) & (graph.citation_counts > 0)).sum()),
+    )
     works = counted(count, "cited work is", "cited works are")
     return (
         f" {works} known only by identifier: if it is one of those, try its DOI." if count else ""

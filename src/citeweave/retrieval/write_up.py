@@ -10,7 +10,7 @@ from citeweave.core.questions import Question
 from citeweave.retrieval.leads import lead, title_of
 
 _AUTHORS_SHOWN = 3
-_NEIGHBOURS_SHOWN = 15
+NEIGHBOURS_SHOWN = 15
 
 
 def write_answer(question: Question, findings: Findings) -> Answer:
@@ -35,19 +35,21 @@ def write_details(paper: PaperDetails) -> str:
     ]
     parts += [escape(evidence.text) for evidence in paper.evidence]
     unknown = "The library does not know what it cites."
-    for heading, listed, if_none in (
+    for heading, listed, total, if_none in (
         (
             "References",
             paper.references,
+            len(paper.references),
             "It cites nothing." if paper.references_known else unknown,
         ),
-        ("Cited by", paper.cited_by, "Nothing in the library cites it."),
+        ("Cited by", paper.cited_by, paper.citations, "Nothing in the library cites it."),
     ):
-        parts.append(f"### {heading} ({len(listed):,})" if listed else f"### {heading}")
-        parts.append(_bullets(listed[:_NEIGHBOURS_SHOWN]) or if_none)
-        if len(listed) > _NEIGHBOURS_SHOWN:
-            parts.append(f"And {len(listed) - _NEIGHBOURS_SHOWN:,} more, which `--json` lists.")
-    parts += ["### Sources", "\n".join(map(_source_entry, paper.sources[:_NEIGHBOURS_SHOWN]))]
+        shown = listed[:NEIGHBOURS_SHOWN]
+        parts.append(f"### {heading} ({total:,})" if total else f"### {heading}")
+        parts.append(_bullets(shown) or if_none)
+        if more := total - len(shown):
+            parts.append(f"And {more:,} more, which `--json` lists.")
+    parts += ["### Sources", "\n".join(map(_source_entry, paper.sources[:NEIGHBOURS_SHOWN]))]
     if corrected := [name for name, by in paper.provenance.items() if by == CORRECTED]:
         parts.append(f"You corrected its {', '.join(corrected)}.")
     return "\n\n".join(filter(None, parts))

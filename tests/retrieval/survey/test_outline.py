@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citeweave.core.questions import Filters, Question
-from citeweave.retrieval.answering import answer
+from citeweave.core.questions import Filters
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.survey import outline, subject_of
 from citeweave.retrieval.survey._main_paths import main_paths
@@ -95,8 +94,7 @@ def test_the_figure_is_a_small_acyclic_part_of_the_citations(links):
     assert not path or nx.is_path(forward, path)
 
 
-def test_a_reading_list_has_the_reviews_papers_oldest_first(library_of):
-    library = library_of(tide_papers())
-    listed = answer(library._corpus(), Question(intent="review", topic="tides", top=5))
-    assert names(listed) == names(outline_of(library, "tides", top=5))
+def test_the_papers_run_oldest_first(library_of):
+    listed = outline_of(library_of(tide_papers()), "tides", top=5)
+    assert len(listed.papers) == 5
     assert [hit.year for hit in listed.papers] == sorted(hit.year for hit in listed.papers)

@@ -1,5 +1,5 @@
 import csv
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -13,7 +13,7 @@ from citeweave.core.records import Record, Skipped
 from citeweave.core.reviews import Review
 from citeweave.evals.metrics import recall
 from citeweave.evals.suite import Outcome, Setup, Suite
-from citeweave.graph_store.protocol import CitingParagraph, GraphStore, Keys
+from citeweave.graph_store.protocol import CitingParagraph, GraphStore
 from citeweave.ingest.files import read_paths
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.request import Request
@@ -124,16 +124,21 @@ class _PartOfStore:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._store, name)
 
-    def outline(self) -> NDArray[np.void]:
-        rows = self._store.outline()
+    def changed_since(self, token: str) -> None:
+        """The whole store's journal says nothing of a part."""
+
+    def outline(self, keys: Iterable[int] | None = None) -> NDArray[np.void]:
+        rows = self._store.outline(keys)
         return rows.compress(self._visible[rows["key"]])
 
-    def citations(self) -> Keys:
-        pairs = self._store.citations()
+    def citations(self, citing: Iterable[int] | None = None) -> NDArray[np.int32]:
+        pairs = self._store.citations(citing)
         return pairs.compress(self._visible[pairs].all(axis=1), axis=0)
 
-    def vectors(self, encoder: str) -> Iterator[tuple[int, bytes]]:
-        return (pair for pair in self._store.vectors(encoder) if self._visible[pair[0]])
+    def vectors(
+        self, encoder: str, keys: Iterable[int] | None = None
+    ) -> Iterator[tuple[int, bytes]]:
+        return (pair for pair in self._store.vectors(encoder, keys) if self._visible[pair[0]])
 
     def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
         return [one for one in self._store.paragraphs_citing(key) if self._visible[one.citing]]

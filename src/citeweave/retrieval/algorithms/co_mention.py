@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-import numpy as np
-
 from citeweave.graph_store.graph import CitationGraph
-from citeweave.graph_store.protocol import CitingParagraph, Keys
+from citeweave.graph_store.protocol import CitingParagraph
+from citeweave.retrieval.algorithms.spreading import Weights, links_to
 
 
-def shared_citers(graph: CitationGraph, target: int) -> Keys:
-    """For every key, the number of papers that cite both it and the target."""
-    counts = np.bincount(graph.cites[graph.citers(target)].indices, minlength=len(graph))
-    counts[target] = 0
-    return counts
+def shared_citers(graph: CitationGraph, target: int) -> Weights:
+    """The other works that the target's citers cite, each with how many of them do."""
+    keys, counts = links_to(graph.cites, graph.citers(target))
+    return Weights(keys[keys != target], counts[keys != target])
 
 
 def shared_paragraphs(

@@ -17,10 +17,11 @@ from citeweave.retrieval.content._passages import (
     is_full_text,
     likeliest_passages,
     passages_of,
+    with_paragraphs,
 )
 from citeweave.retrieval.content._scoring import Scored, ranked
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.filters import allowed_by
+from citeweave.retrieval.filters import passing
 from citeweave.retrieval.hits import hits, nothing_matches
 from citeweave.retrieval.request import Request
 
@@ -43,7 +44,7 @@ def content(corpus: Corpus, request: Request) -> Findings:
         return Findings(reason="What do you want to know? Ask, say, what sample size was used.")
     if request.subjects:
         return _from_papers(corpus, request.topic, request.subjects)
-    allowed = allowed_by(corpus, request.filters) & corpus.graph.imported
+    allowed = passing(corpus, request.filters, imported=True)
     if not allowed.any():
         return Findings(reason=nothing_matches(Request(filters=request.filters)))
     asked = read_question(request.topic)
@@ -63,9 +64,9 @@ def content(corpus: Corpus, request: Request) -> Findings:
 
 
 def _only_paper(corpus: Corpus, allowed: Mask) -> int | None:
-    for keys in (np.flatnonzero(allowed), np.flatnonzero(allowed & (corpus.text_digests != 0))):
-        if len(keys) == 1:
-            return int(keys[0])
+    for papers in (allowed, allowed & with_paragraphs(corpus)):
+        if np.count_nonzero(papers) == 1:
+            return int(papers.argmax())
     return None
 
 
@@ -99,7 +100,7 @@ def _from_library(corpus: Corpus, asked: Asked, allowed: Mask, top: int) -> Find
         return _findings(corpus, chosen, [])
     closest = list({one.key: one.paper for one in passages}.values())[:_CANDIDATES]
     parts = [_NOT_SAID]
-    if without := int((allowed & (corpus.text_digests == 0)).sum()):
+    if without := np.count_nonzero(allowed & ~with_paragraphs(corpus)):
         papers = counted(without, "paper")
         parts += [f"For {papers} it holds no more than the abstract.", _HOW_TO_ADD]
     parts += ["The closest papers are:"] * bool(closest)

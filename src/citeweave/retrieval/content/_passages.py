@@ -79,10 +79,15 @@ def likeliest_passages(corpus: Corpus, asked: Asked, allowed: Mask, papers: int)
     """All of the papers whose abstracts match best, and the best paragraphs of any other."""
     depth = max(papers, _PAPERS_BY_ABSTRACT)
     closest = match(corpus, " ".join(asked.words), allowed, depth).keys.tolist()
-    among = None if allowed[corpus.graph.imported].all() else np.flatnonzero(allowed)
+    searchable = with_paragraphs(corpus)
+    among = np.flatnonzero(searchable & allowed) if (searchable & ~allowed).any() else None
     places = corpus.passages.best_places(asked.words, _PARAGRAPHS_SEARCHED, among)
     elsewhere = {(key, position) for key, position in places if key not in closest}
     return passages_of(corpus, closest) + _at(corpus, elsewhere)
+
+
+def with_paragraphs(corpus: Corpus) -> Mask:
+    return corpus.once("papers with paragraphs", lambda: corpus.text_digests != 0)
 
 
 def _at(corpus: Corpus, places: set[tuple[int, int]]) -> list[Passage]:

@@ -8,17 +8,19 @@ import numpy as np
 
 from citeweave.core.text import search_words, words
 from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.retrieval.algorithms.spreading import links_to
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.filters import allowed_by
-from citeweave.retrieval.matching import Scores, ranking
+from citeweave.retrieval.filters import passing
+from citeweave.retrieval.matching import Scores, match, ranking
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.survey._ranking import scored
 from citeweave.retrieval.survey._roles import RECENT_YEARS
 from citeweave.retrieval.survey._subject import subject_of
-from citeweave.retrieval.topics import FIT_OF_A_MEMBER, topic_fit
+from citeweave.retrieval.topics import FIT_OF_A_MEMBER, Fits, topic_fits
 
 # Fit is relative to the best matches, so one near-identical title can dwarf other good ones.
 _COSINE_OF_A_MEMBER = 0.55
+_BEST_MATCHES = 500
 _FIT_OF_A_NEIGHBOUR = 0.2
 _FIT_BESIDE_A_THIN_TOPIC = 0.35
 # With this many members, each may bring one neighbour; with half as many, every second may.
@@ -45,39 +47,40 @@ class Gathered(NamedTuple):
 def gather(corpus: Corpus, request: Request) -> Gathered:
     graph, named = corpus.graph, request.subjects
     text = " ".join([subject_of(request.topic or ""), *(p.title for p in corpus.papers(named))])
-    fit = topic_fit(corpus, text)
-    core = _core(corpus, text, fit, named)
-    allowed = allowed_by(corpus, request.filters) & (
-        core | _neighbours(corpus, core, fit, request.limit)
-    )
-    keys, odds = scored(corpus, text, fit, allowed, named)
-    scores = _HEAD_START_OF_A_MEMBER * core.astype(np.float64)
-    scores[corpus.texts.having("text", search_words(text))] *= _FOR_USING_EVERY_WORD
-    scores[keys] += odds
-    scores[named] = scores[keys].max(initial=0)
-    keys = keys[ranking(keys, scores[keys])]
+    fits = topic_fits(corpus, text)
+    core = _core(corpus, text, fits, named)
+    near = corpus.mask_of(_neighbours(corpus, core, fits, request.limit))
+    allowed = passing(corpus, request.filters) & (core | near)
+    keys, odds = scored(corpus, text, fits, allowed, named)
+    has_every_word = corpus.mask_of(corpus.texts.having("text", search_words(text)))[keys]
+    head_starts = _HEAD_START_OF_A_MEMBER * np.where(has_every_word, _FOR_USING_EVERY_WORD, 1)
+    totals = odds + head_starts * core[keys]
+    scores = dict(zip(keys.tolist(), totals.tolist(), strict=True))
+    scores |= dict.fromkeys(named, totals.max(initial=0))
+    keys = keys[ranking(keys, np.array([scores[key] for key in keys.tolist()]))]
     ranked = [*named, *_both_ends(corpus, keys, core, request.limit), *keys.tolist()]
     chosen = _within_quotas(corpus, ranked, core & allowed, request)
-    return Gathered(chosen, scores[chosen], core & graph.imported)
+    return Gathered(chosen, np.array([scores[key] for key in chosen]), core & graph.imported)
 
 
-def _core(corpus: Corpus, text: str, fit: Scores, named: list[int]) -> Mask:
+def _core(corpus: Corpus, text: str, fits: Fits, named: list[int]) -> Mask:
     graph = corpus.graph
-    core = (fit >= FIT_OF_A_MEMBER) & graph.imported
+    core = corpus.mask_of(fits.at_least(FIT_OF_A_MEMBER)) & graph.imported
     if vectors := corpus.vectors:
-        cosines = vectors.cosines(corpus.encode(text), vectors.keys)
-        core[vectors.keys[cosines >= _COSINE_OF_A_MEMBER]] = True
+        keys = np.union1d(fits.keys, match(corpus, text, graph.imported, _BEST_MATCHES).keys)
+        core[keys[vectors.cosines(corpus.encode(text), keys) >= _COSINE_OF_A_MEMBER]] = True
     for key in named:
-        core[[key, *graph.references(key), *graph.citers(key)]] = True
+        core[key] = core[graph.references(key)] = core[graph.citers(key)] = True
     return core
 
 
-def _neighbours(corpus: Corpus, core: Mask, fit: Scores, limit: int) -> Mask:
+def _neighbours(corpus: Corpus, core: Mask, fits: Fits, limit: int) -> Keys:
     """Where they could outnumber the members, they must be nearer, and linked to one."""
-    if core.sum() >= limit / 2:
-        return fit >= _FIT_OF_A_NEIGHBOUR
-    is_linked: Mask = corpus.graph.cited_by @ core + corpus.graph.cites @ core > 0
-    return is_linked & (fit >= _FIT_BESIDE_A_THIN_TOPIC)
+    graph, members = corpus.graph, np.flatnonzero(core)
+    if len(members) >= limit / 2:
+        return fits.at_least(_FIT_OF_A_NEIGHBOUR)
+    linked = np.union1d(*(links_to(way, members).keys for way in (graph.cites, graph.cited_by)))
+    return linked[fits.of(linked) >= _FIT_BESIDE_A_THIN_TOPIC]
 
 
 def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int]:
@@ -95,7 +98,7 @@ def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int
 def _within_quotas(corpus: Corpus, ranked: list[int], core: Mask, request: Request) -> Keys:
     """Each work once. A thin topic is not padded out with its neighbours, nor any with stubs."""
     quotas = Counter(
-        neighbours=int(core.sum()) ** 2 // _MEMBERS_OF_A_FAIR_TOPIC,
+        neighbours=np.count_nonzero(core) ** 2 // _MEMBERS_OF_A_FAIR_TOPIC,
         stubs=int(_SHARE_OF_STUBS * request.limit),
     )
     chosen: dict[str, int] = {}

@@ -8,13 +8,13 @@ import numpy as np
 from citeweave.core.answers import Evidence, Hit, Novelty
 from citeweave.core.papers import Paper
 from citeweave.core.text import counted, search_words
-from citeweave.graph_store.protocol import Keys
+from citeweave.graph_store.protocol import Keys, Mask
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval import caveats
 from citeweave.retrieval.algorithms.periods import percentile_in_period
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.disruptive import DisruptionScores, disruption_evidence
-from citeweave.retrieval.filters import allowed_by, unknown_name
+from citeweave.retrieval.filters import passing, unknown_name
 from citeweave.retrieval.hits import hits, nothing_matches
 from citeweave.retrieval.novel import novel, novelty_scores
 from citeweave.retrieval.request import Request
@@ -38,7 +38,7 @@ def outline(corpus: Corpus, request: Request) -> Outline:
     found = Outline(
         subject=topic or "; ".join(paper.title or paper.id for paper in subjects),
         subjects=subjects,
-        library_size=int(corpus.graph.imported.sum()),
+        library_size=np.count_nonzero(corpus.graph.imported),
         by_meaning=corpus.vectors is not None,
         warnings=corpus.words_only_warnings(),
     )
@@ -76,7 +76,7 @@ def _with_debates(
     """The final papers, oldest first and undated last, with what is said of them."""
     graph = corpus.graph
     remarks = _debates.remarks_on(corpus, gathered)
-    allowed = allowed_by(corpus, request.filters) & (graph.fingerprints != 0)
+    allowed = passing(corpus, request.filters) & (graph.fingerprints != 0)
     chosen = _debates.with_disputers(gathered, remarks, allowed, request.limit, request.subjects)
     remarks += _debates.remarks_on(corpus, (key for key in chosen if key not in gathered))
     keys = np.array(chosen)
@@ -96,9 +96,7 @@ def _papers(
         cosine = None
         if corpus.vectors and query is not None and not paper.stub:
             cosine = corpus.vectors.cosines(query, np.array([key]))[0]
-        evidence = match_evidence(subject, paper, cosine) + _links(
-            corpus, key, np.flatnonzero(gathered.core)
-        )
+        evidence = match_evidence(subject, paper, cosine) + _links(corpus, key, gathered.core)
         if key in named:
             evidence.insert(
                 0, Evidence(kind="match", text="The review was asked to start from it.")
@@ -133,14 +131,13 @@ def _explain_turns(corpus: Corpus, keys: Keys, found: Outline) -> None:
             paper.evidence += scored.evidence
 
 
-def _links(corpus: Corpus, key: int, core: Keys) -> list[Evidence]:
+def _links(corpus: Corpus, key: int, core: Mask) -> list[Evidence]:
     graph = corpus.graph
-    citers, cited = (
-        np.isin(core, ends).sum() for ends in (graph.citers(key), graph.references(key))
-    )
+    citers, cited = (core[ends].sum() for ends in (graph.citers(key), graph.references(key)))
+    members = counted(np.count_nonzero(core), "paper")
     text = (
-        f"Of the {counted(len(core), 'paper')} in the library on the topic, it is cited by "
-        f"{citers:,} and cites {cited:,}."
+        f"Of the {members} in the library on the topic, it is cited by {citers:,} and cites "
+        f"{cited:,}."
     )
     return [Evidence(kind="counts", text=text)]
 

@@ -9,8 +9,10 @@ from citeweave.core.text import search_words
 from citeweave.graph_store.protocol import Keys, Mask
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval import related
+from citeweave.retrieval.algorithms.spreading import links_to
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.matching import Scores, ranking
+from citeweave.retrieval.topics import Fits
 
 # They give log-odds. scripts/fit_review.py fits them.
 WEIGHTS = {
@@ -47,28 +49,27 @@ _SHORTLIST = 40
 
 
 def scored(
-    corpus: Corpus, text: str, fit: Scores, allowed: Mask, named: list[int]
+    corpus: Corpus, text: str, fits: Fits, allowed: Mask, named: list[int]
 ) -> tuple[Keys, Scores]:
-    keys, found = features(corpus, text, fit, allowed, named)
+    keys, found = features(corpus, text, fits, allowed, named)
     return keys, _weighed(found, WEIGHTS if corpus.vectors else WEIGHTS_WITH_WORDS_ALONE)
 
 
 def features(
-    corpus: Corpus, text: str, fit: Scores, allowed: Mask, named: list[int]
+    corpus: Corpus, text: str, fits: Fits, allowed: Mask, named: list[int]
 ) -> tuple[Keys, dict[str, Scores]]:
     """The candidates for related work, with how each stands to the topic and to the best."""
     graph = corpus.graph
     keys, found, seeds = related.candidates(corpus, text, allowed, named)
     first = _weighed(found, related.WEIGHTS if corpus.vectors else related.WEIGHTS_WITH_WORDS_ALONE)
-    shortlist = np.zeros(len(graph))
-    shortlist[keys[ranking(keys, first)[:_SHORTLIST]]] = 1
+    shortlist = keys[ranking(keys, first, _SHORTLIST)]
     papers = corpus.papers(keys)
     found |= {
-        "fit": fit[keys].clip(0, _HIGHEST_FIT),
+        "fit": fits.of(keys).clip(0, _HIGHEST_FIT),
         "title": _in_title(corpus, text, papers),
-        "cited_by_shortlist": np.log1p(graph.cited_by[keys] @ shortlist),
-        "cites_shortlist": np.log1p(graph.cites[keys] @ shortlist),
-        "author_on_shortlist": np.log1p(_by_same_author(papers, shortlist[keys])),
+        "cited_by_shortlist": np.log1p(links_to(graph.cites, shortlist).of(keys)),
+        "cites_shortlist": np.log1p(links_to(graph.cited_by, shortlist).of(keys)),
+        "author_on_shortlist": np.log1p(_by_same_author(papers, np.isin(keys, shortlist))),
     }
     if vectors := corpus.vectors:
         # Likeness to the best matches serves better, since they supply what the topic leaves out.
@@ -96,7 +97,7 @@ def _in_title(corpus: Corpus, text: str, papers: list[Paper]) -> Scores:
     return np.array(held, dtype=np.float64) / max(sum(rarities.values()), 1e-9)
 
 
-def _by_same_author(papers: list[Paper], is_listed: Scores) -> list[float]:
+def _by_same_author(papers: list[Paper], is_listed: Mask) -> list[int]:
     """For each paper, the most other listed papers that any one of its authors wrote."""
     pairs = list(zip(papers, is_listed.tolist(), strict=True))
     written = Counter(name for paper, listed in pairs if listed for name in set(paper.authors))

@@ -50,6 +50,8 @@ def _particulars(question: Question) -> tuple[str, dict[str, Any]]:
             return intent, {"cited": papers[1] if papers[1:] else None}
         case "lineage":
             return intent, {"origin": papers[0] if papers[1:] else None, "result": papers[-1]}
+        case "show":
+            return intent, {"most_citers": 1}  # An answer lists none, and there may be thousands.
         case "review":
             return intent, {"citations": question.top and min(question.top, MAX_CITATIONS)}
         case "content":

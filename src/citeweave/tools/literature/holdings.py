@@ -25,12 +25,19 @@ class _Library(Protocol):
     keywords="details metadata record look up wrote published journal retracted DOI",
     examples=[{"paper": "Spindlelatch"}],
 )
-def show(corpus: "Corpus", /, paper: PaperName) -> PaperDetails:
+def show(
+    corpus: "Corpus",
+    /,
+    paper: PaperName,
+    most_citers: Annotated[
+        int | None, Field(ge=1, description="List only this many citers, the most cited.")
+    ] = None,
+) -> PaperDetails:
     """Show one paper: its authors, year, venue, abstract, references, citers and disruption."""
     from citeweave.retrieval.details import details
     from citeweave.retrieval.write_up import write_details
 
-    found = details(corpus, checked_text(paper, "paper's name"))
+    found = details(corpus, checked_text(paper, "paper's name"), most_citers)
     found.summary = write_details(found)
     return found
 

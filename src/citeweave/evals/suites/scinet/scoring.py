@@ -76,7 +76,7 @@ def _co_mentions(
     corpus: Corpus, _: Question, subjects: list[int], listed: Listed
 ) -> dict[str, float]:
     target = subjects[0]
-    sharing = np.flatnonzero(shared_citers(corpus.graph, target))
+    sharing = shared_citers(corpus.graph, target).keys
     scores = _accuracy("co_mention_accuracy", listed, sharing)
     if paragraphs := corpus.store.paragraphs_citing(target):
         close = shared_paragraphs(paragraphs, target)
