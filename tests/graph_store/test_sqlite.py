@@ -1,10 +1,14 @@
 import os
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from filelock import FileLock, Timeout
 
 import citeweave
+from citeweave.graph_store import open_store
 from tests.support.papers import names, paper
 
 
@@ -62,3 +66,33 @@ def test_a_read_only_library_can_be_searched(library_of, tmp_path, monkeypatch):
     with citeweave.open(tmp_path / "library") as library:
         assert names(library.search("tides")) == ["a"]
         assert sorted((tmp_path / "library").rglob("*")) == before
+
+
+def test_a_reader_does_not_wait_for_a_writer_in_its_own_process(tmp_path):
+    with closing(open_store(str(tmp_path))) as store, ThreadPoolExecutor(1) as other:
+        with store.writing():
+            store.put_note("topic", "tides", "unfinished")
+            assert other.submit(store.notes).result(timeout=60) == []
+        assert other.submit(store.notes).result() == ["unfinished"]
+
+
+def test_a_waiting_writer_goes_before_the_next_batch_of_another(tmp_path):
+    def write(store, name):
+        with store.writing():
+            order.append(name)
+
+    order = []
+    with (
+        closing(open_store(str(tmp_path))) as one,
+        closing(open_store(str(tmp_path))) as other,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        with one.writing():
+            pool.submit(write, other, "waited")
+            with pytest.raises(Timeout):  # noqa: PT012
+                while True:  # Until the other has joined the queue.
+                    with FileLock(tmp_path / "library.queue", timeout=0):
+                        pass
+                    time.sleep(0.01)
+        write(one, "came back")
+    assert order == ["waited", "came back"]

@@ -101,7 +101,7 @@ class Curation(LibraryBase):
             raise InputError(f"There is no import {which}. `citeweave info` lists their ids.")
         return self._change(
             f"Removed the import {found.id}, which had {counted(found.papers, 'paper')}.",
-            lambda: removal.remove_import(self._store, found.id),
+            lambda: removal.remove_import(self._store, found.id, self._progress),
             removing=True,
         )
 

@@ -47,13 +47,10 @@ def replace_citations(
 
 
 def citers(database: sqlite3.Connection, keys: Iterable[int]) -> set[int]:
-    query = f"SELECT DISTINCT citing FROM citers WHERE era = :era AND cited IN {LISTED}"
-    cited = listed(keys)
-    return {
-        key
-        for era in range(_latest_era(database) + 1)
-        for (key,) in database.execute(query, {"era": era, **cited})
-    }
+    query = f"""SELECT DISTINCT citing FROM citers
+                WHERE era IN (SELECT value FROM json_each(:eras)) AND cited IN {LISTED}"""
+    eras = str(list(range(_latest_era(database) + 1)))
+    return {key for (key,) in database.execute(query, {"eras": eras, **listed(keys)})}
 
 
 def pairs(database: sqlite3.Connection, citing: Iterable[int] | None) -> NDArray[np.int32]:

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from citeweave.core.progress import Progress, silent
 from citeweave.graph_store.protocol import GraphStore
 from citeweave.ingest.catalogue.anchors import move_notes, moves
 from citeweave.ingest.catalogue.dossier import load_dossiers
+from citeweave.ingest.catalogue.editing import rework
 from citeweave.ingest.catalogue.notes import concerned, delete_note, read_notes
 from citeweave.ingest.catalogue.update import Update, import_label
+
+PAPERS_PER_STEP = 2000
 
 
 def remove_papers(store: GraphStore, keys: Iterable[int]) -> None:
@@ -20,7 +24,7 @@ def remove_papers(store: GraphStore, keys: Iterable[int]) -> None:
     update.apply()
 
 
-def remove_import(store: GraphStore, import_id: str) -> None:
+def remove_import(store: GraphStore, import_id: str, progress: Progress = silent) -> None:
     """Records that another import also brought stay, and so do the user's own corrections."""
     _forget_unfinished(store)
     brought = [
@@ -31,14 +35,21 @@ def remove_import(store: GraphStore, import_id: str) -> None:
     ]
     for note in brought:
         delete_note(store, note)
-    dossiers = load_dossiers(store, store.holders([import_label(import_id)]))
+    keys = sorted(store.holders([import_label(import_id)]))
+    steps = [keys[at : at + PAPERS_PER_STEP] for at in range(0, len(keys), PAPERS_PER_STEP)]
     moved: dict[str, str] = {}
-    for dossier in dossiers.values():
+    for dossier in (found for step in steps for found in load_dossiers(store, step).values()):
         moved |= moves(dossier, [s.head for s in dossier.sources if s.imports != (import_id,)])
     move_notes(store, moved, ["field", "stance"])
+    for done, step in enumerate(steps):
+        progress("Removing", done * PAPERS_PER_STEP, len(keys))
+        _take_back(store, import_id, step)
+    rework(store, concerned(store, brought))
 
+
+def _take_back(store: GraphStore, import_id: str, keys: Iterable[int]) -> None:
     update = Update(store)
-    update.touch({*dossiers, *concerned(store, brought)})
+    update.touch(keys)
     for name, source in update.sources.items():
         others = tuple(found for found in source.imports if found != import_id)
         update.sources[name] = replace(source, imports=others)
