@@ -10,13 +10,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+Kernel = Callable[..., None]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Python takes about as long over these as it does to import Numba and load a cached kernel.
 MOST_UNCOMPILED_STEPS = 500_000
 
+_OPTIONS = {"error_model": "numpy"}
+
 _unregistered: list[Callable[..., Any]] = []
-_compiled: dict[tuple[Any, ...], Callable[..., None]] = {}
+_compiled: dict[Kernel, Kernel] = {}
 _compiling = threading.Lock()
 
 
@@ -26,35 +29,29 @@ def subroutine(function: Function) -> Function:
     return function
 
 
-def run(kernel: Callable[..., None], steps: float, *arguments: Any) -> None:
+def run(kernel: Kernel, steps: float, *arguments: Any) -> None:
     """Call a kernel that will take about so many steps. Compiled, it releases the GIL."""
-    if steps > MOST_UNCOMPILED_STEPS or any(key[0] is kernel for key in list(_compiled)):
-        _machine_code(kernel, arguments)(*arguments)
-    else:
+    if kernel not in _compiled and steps <= MOST_UNCOMPILED_STEPS:
         with np.errstate(over="ignore"):  # Integers wrap around, as they do when compiled.
             kernel(*arguments)
+        return
+    with _compiling:
+        if kernel not in _compiled:
+            _compiled[kernel] = _compile(kernel, arguments)
+    _compiled[kernel](*arguments)
 
 
-def _machine_code(kernel: Callable[..., None], arguments: tuple[Any, ...]) -> Callable[..., None]:
+def _compile(kernel: Kernel, arguments: tuple[Any, ...]) -> Any:
     import numba
     from numba.extending import register_jitable
 
-    types = tuple(map(numba.typeof, arguments))
-    with _compiling:
-        while _unregistered:
-            register_jitable(error_model="numpy")(_unregistered.pop())
-        if (kernel, types) not in _compiled:
-            _compiled[kernel, types] = _compile(kernel, types)
-        return _compiled[kernel, types]
-
-
-def _compile(kernel: Callable[..., None], types: tuple[Any, ...]) -> Any:
-    import numba
-
-    options = {"nogil": True, "error_model": "numpy"}
+    while _unregistered:
+        register_jitable(**_OPTIONS)(_unregistered.pop())
     try:
-        return numba.njit([types], cache=True, **options)(kernel)
-    except Exception:  # The cache is read-only, full or damaged. A fault of ours recurs below.
+        cached = numba.njit(cache=True, nogil=True, **_OPTIONS)(kernel)
+        cached.compile(tuple(map(numba.typeof, arguments)))
+    except Exception:  # The cache is read-only, full or damaged. A fault of ours will recur.
         with contextlib.suppress(Exception):
             numba.njit(cache=True)(kernel).recompile()  # Empties it, for the next process.
-        return numba.njit([types], **options)(kernel)
+        return numba.njit(nogil=True, **_OPTIONS)(kernel)
+    return cached

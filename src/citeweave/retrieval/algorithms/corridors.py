@@ -10,8 +10,8 @@ from citeweave.graph_store.protocol import Keys
 from citeweave.retrieval.algorithms.hops import Search, follow, levels_from
 
 # Past either of these, the longer chains are left out. The shortest never are.
-MOST_MEMBERS = 10_000
-MOST_LINKS_FOLLOWED = 500_000
+MOST_MEMBERS = 50_000
+MOST_LINKS_FOLLOWED = 2_000_000
 
 
 class Corridor(NamedTuple):

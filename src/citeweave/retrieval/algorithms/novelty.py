@@ -32,7 +32,7 @@ PRIOR_PAIRS = 10
 HISTORY_TO_ROUND = 10_000
 
 # Four bytes each. Every round walks the earlier papers again.
-PAIRS_PER_ROUND = 200_000_000
+PAIRS_PER_ROUND = 150_000_000
 PAIRS_PER_TILE = 30_000_000
 _PAIRS_PER_SUMMARY = 4_000_000
 
