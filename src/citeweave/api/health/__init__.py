@@ -35,14 +35,16 @@ def diagnose(
     *,
     encoder: str | None = None,
     model: "ModelChoice" = None,
+    thorough: bool = False,
     progress: Progress = silent,
 ) -> Health:
     """Check what `citeweave.open` would use with the same arguments, and say how to mend it.
 
-    It makes two small calls to the chat model, if there is one.
+    It makes two small calls to the chat model, if there is one. A large database is read through
+    for damage only if `thorough`.
     """
     location = settings.default_library() if location is None else os.fspath(location)
-    setup = Setup(location, encoder or settings.encoder_name(), model)
+    setup = Setup(location, encoder or settings.encoder_name(), model, thorough)
     checks: list[Check] = []
     for done, (name, check) in enumerate(_CHECKS.items()):
         progress("Checking", done, len(_CHECKS))

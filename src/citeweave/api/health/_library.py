@@ -2,18 +2,15 @@
 
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
+from citeweave.api.health._damage import database, saved_runs
 from citeweave.api.health._setup import SAMPLE, Findings, Setup, finding_of
 from citeweave.core import settings
 from citeweave.core.errors import CiteweaveError
 from citeweave.core.text import counted
-from citeweave.graph_store import sqlite_file
 
 _LEAST_FREE_BYTES = 10**9
-_MOST_BYTES_TO_VERIFY = 2 * 10**9
 
 
 def neo4j(setup: Setup) -> Findings:
@@ -61,14 +58,14 @@ def storage(setup: Setup) -> Findings:
     if setup.location == SAMPLE or "://" in setup.location:
         yield from _folder(settings.cache_folder(), "Set CITEWEAVE_CACHE to another folder.")
         yield from _folder(settings.data_folder(), "Set CITEWEAVE_DATA to another folder.")
+        if not isinstance(setup.info, CiteweaveError):
+            yield from saved_runs(setup.info.location)
         return
     folder = Path(setup.location).expanduser().absolute()
     yield from _folder(folder, "Change its permissions, or choose another library.")
-    file = folder / sqlite_file.FILE_NAME
-    if isinstance(setup.info, CiteweaveError) or not file.is_file():
-        return
-    if file.stat().st_size <= _MOST_BYTES_TO_VERIFY and not _is_sound(file):
-        yield "fail", f"{file} is damaged.", "Restore a backup, or import into a new folder."
+    if not isinstance(setup.info, CiteweaveError):
+        yield from database(folder, setup.is_thorough)
+    yield from saved_runs(str(folder))
 
 
 def _folder(folder: Path, remedy: str) -> Findings:
@@ -82,16 +79,6 @@ def _folder(folder: Path, remedy: str) -> Findings:
         yield "warn", f"Only {free / 1e6:,.0f} MB is free for {folder}.", "Free some disk space."
     else:
         yield "ok", f"{folder} is writable, with {free / 1e9:,.0f} GB free."
-
-
-def _is_sound(file: Path) -> bool:
-    try:
-        with closing(sqlite_file.connect(file)) as database:
-            return bool(database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
-    except sqlite3.OperationalError as error:
-        raise sqlite_file.explain(error, file.parent) from error
-    except sqlite3.DatabaseError:
-        return False
 
 
 def _is_on_neo4j(setup: Setup) -> bool:

@@ -26,6 +26,7 @@ class Setup:
     location: str
     encoder: str
     model: "ModelChoice"
+    is_thorough: bool
 
     @cached_property
     def info(self) -> LibraryInfo | CiteweaveError:

@@ -1,5 +1,9 @@
 """The `citeweave` command."""
 
+import errno
+import os
+import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -16,6 +20,8 @@ from citeweave.ui.cli import (
     web,
 )
 from citeweave.ui.cli.session import Defaults, Json, Location
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     help="Ask what text search cannot answer about a set of papers.",
@@ -48,4 +54,17 @@ def _shared_options(
 
 
 def main() -> None:
-    app(prog_name="citeweave")
+    try:
+        app(prog_name="citeweave")
+    except OSError as error:
+        if error.errno not in _NO_ROOM:
+            raise
+        with suppress(OSError):
+            typer.echo(
+                f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}. "
+                "Free some disk space and run the command again.",
+                err=True,
+            )
+        # Python would try again to write what is left, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,7 +29,8 @@ class ProgressDisplay:
             bar.update(bar.task_ids[0], completed=done, total=total)
         else:
             self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            print(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""), file=sys.stderr)
+            with suppress(OSError):  # A full or closed log is no reason to stop the work.
+                print(f"{stage}: {done:,}" + (f" of {total:,}" if total else ""), file=sys.stderr)
 
     def close(self) -> None:
         if self._bar:

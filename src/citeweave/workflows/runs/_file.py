@@ -16,6 +16,10 @@ FORMAT_VERSION = 1
 
 _APPLICATION_ID = int.from_bytes(b"CWRU")
 _SECONDS_TO_WAIT_FOR_A_WRITER = 30
+# Checking a larger file would be felt in every command that asks a question.
+_MOST_BYTES_CHECKED = 16 * 2**20
+_GARBLED = """SELECT id FROM runs WHERE NOT (json_valid(inputs) AND json_valid(steps)
+              AND json_valid(coalesce(turn, 0)) AND json_valid(coalesce(result, 0))) LIMIT 1"""
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
@@ -38,6 +42,8 @@ CREATE INDEX runs_by_conversation ON runs (conversation);
 PRAGMA journal_mode = WAL;
 """
 
+_found_sound: set[tuple[Path, int]] = set()
+
 
 class RunsUnavailableError(LibraryError):
     """The file of runs cannot be read or written."""
@@ -57,6 +63,8 @@ def connected(file: Path) -> Iterator[sqlite3.Connection]:
     with explained(file):
         if not file.exists():
             _create(file)
+        if not file.stat().st_size:  # SQLite would take it for a new database.
+            raise damaged(file, "the file is empty")
         connection = sqlite3.connect(
             file, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, check_same_thread=False
         )
@@ -78,21 +86,46 @@ def explained(file: Path) -> Iterator[None]:
         raise _unavailable(file, error) from error
 
 
+def damaged(file: Path, cause: str) -> RunsUnavailableError:
+    return RunsUnavailableError(
+        f"The saved runs in {file} cannot be used: {cause}. The file is damaged and was left as "
+        "it is. Restore a backup or move it away; it holds no papers."
+    )
+
+
 def _unavailable(file: Path, error: Exception) -> RunsUnavailableError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return damaged(file, str(error))
+    if str(error).startswith("Could not decode"):  # It goes on to quote the text.
+        return damaged(file, "some stored text is not text")
     return RunsUnavailableError(
         f"The saved runs in {file} cannot be used: {error}. Check the disk's space and the "
-        "folder's permissions; if the file is damaged, move it away. It holds no papers."
+        "folder's permissions."
     )
 
 
 def _check(connection: sqlite3.Connection, file: Path) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise RunsUnavailableError(f"{file} is not a file of Citeweave runs. Move it away.")
-    if (found := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
+    if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
         raise RunsUnavailableError(
-            f"The saved runs in {file} have format version {found}, which is newer than this "
+            f"The saved runs in {file} have format version {version}, which is newer than this "
             f"Citeweave reads ({FORMAT_VERSION}). Upgrade Citeweave; the file was not changed."
         )
+    found = file.stat()
+    if found.st_size <= _MOST_BYTES_CHECKED and (file, found.st_ino) not in _found_sound:
+        _check_whole(connection, file)
+        _found_sound.add((file, found.st_ino))
+
+
+def _check_whole(connection: sqlite3.Connection, file: Path) -> None:
+    """Or a new run would be written beside damage that it never read."""
+    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(file, verdict.splitlines()[-1])
+    if garbled := connection.execute(_GARBLED).fetchone():
+        raise damaged(file, f"run {garbled[0]} cannot be read")
 
 
 def _create(file: Path) -> None:

@@ -76,25 +76,33 @@ class Job:
             return cls(run_id, ledger, build, ledger.start_of(run_id), claim.pop_all())
 
     def __call__(self, hear: Callable[[Event], None], stop: threading.Event) -> Answer:
-        with self.claim:
-            if self.unsaved:
-                answer = answer_from(self._invoke(None, hear, stop)["answer"])
+        with self.claim, ExitStack() as stack:
+            saver = finished = None
+            try:
+                if not (self.unsaved or (finished := self.ledger.get(self.run_id).result)):
+                    saver = stack.enter_context(_checkpoints(self.ledger))
+            except RunsUnavailableError as error:  # The disk may have filled since it began.
+                self.unsaved = str(error)
+            if saver:
+                answer = self._recorded(saver, hear, stop)
             else:
-                answer = self.ledger.get(self.run_id).result or self._recorded(hear, stop)
+                answer = finished or answer_from(self._invoke(None, hear, stop)["answer"])
         if self.unsaved:
             answer.run_id = None
             answer.warnings.insert(0, f"This run was not saved. {self.unsaved}")
         hear(Event(kind="answer", answer=answer))
         return answer
 
-    def _recorded(self, hear: Callable[[Event], None], stop: threading.Event) -> Answer:
+    def _recorded(
+        self, saver: "SqliteSaver", hear: Callable[[Event], None], stop: threading.Event
+    ) -> Answer:
         def note(event: Event) -> None:
             if event.kind == "result" and event.step:
                 with suppress(RunsUnavailableError):
                     self.ledger.add_step(self.run_id, event.step)
             hear(event)
 
-        with _checkpoints(self.ledger) as saver, self._failure_noted():
+        with self._failure_noted():
             if self.start.state_version != STATE_VERSION:
                 saver.delete_thread(self.run_id)
                 self.ledger.update(self.run_id, state_version=STATE_VERSION, steps="[]")
@@ -137,6 +145,8 @@ class Job:
             with suppress(RunsUnavailableError):
                 self.ledger.update(self.run_id, error=None)
             raise StoppedError(f"Run {self.run_id} was stopped. It can be resumed.") from None
+        except RunsUnavailableError:
+            raise  # A damaged file is not written to.
         except Exception as error:
             cause = str(error) if isinstance(error, CiteweaveError) else repr(error)
             with suppress(RunsUnavailableError):
@@ -155,4 +165,4 @@ def _checkpoints(ledger: Ledger) -> Iterator["SqliteSaver"]:
     from citeweave.workflows.runs._saver import Saver
 
     with connected(ledger.file) as connection:
-        yield Saver(connection)
+        yield Saver(connection, ledger.file)

@@ -13,7 +13,7 @@ from citeweave.core.answers import Answer, Step
 from citeweave.core.errors import InputError
 from citeweave.core.reviews import answer_from
 from citeweave.core.runs import Run, Status
-from citeweave.workflows.runs._file import connected, explained
+from citeweave.workflows.runs._file import connected, damaged, explained
 
 _SUMMARY = "id, workflow, request, conversation, started, error, finished"
 # A run that was given no conversation is one of its own, named by its id.
@@ -82,13 +82,15 @@ class Ledger:
     def get(self, run_id: str) -> Run:
         row = self._row(f"{_SUMMARY}, steps, result", run_id)
         run = self._run(row)
-        run.steps = [Step(**step) for step in json.loads(row["steps"])]
-        run.result = answer_from(json.loads(row["result"])) if row["result"] else None
+        with self._parsing():
+            run.steps = [Step(**step) for step in json.loads(row["steps"])]
+            run.result = answer_from(json.loads(row["result"])) if row["result"] else None
         return run
 
     def start_of(self, run_id: str) -> Start:
         inputs, state_version = self._row("inputs, state_version", run_id)
-        return Start(json.loads(inputs), state_version)
+        with self._parsing():
+            return Start(json.loads(inputs), state_version)
 
     def turns(self, conversation: str, limit: int) -> list[dict[str, Any]]:
         """What follow-ups may refer to, oldest first."""
@@ -98,7 +100,8 @@ class Ledger:
             name=conversation,
             limit=limit,
         )
-        return [json.loads(row["turn"]) for row in reversed(rows)]
+        with self._parsing():
+            return [json.loads(row["turn"]) for row in reversed(rows)]
 
     @contextmanager
     def claimed(self, run_id: str) -> Iterator[None]:
@@ -117,11 +120,20 @@ class Ledger:
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
 
+    @contextmanager
+    def _parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError) as error:
+            raise damaged(self.file, "a stored run cannot be read") from error
+
     def _lock(self, run_id: str) -> FileLock:
         return FileLock(self.file.with_suffix(".running") / run_id, thread_local=False)
 
     def _run(self, row: sqlite3.Row) -> Run:
-        return Run(**{name: row[name] for name in _SUMMARY.split(", ")}, status=self._status(row))
+        summary, status = {name: row[name] for name in _SUMMARY.split(", ")}, self._status(row)
+        with self._parsing():
+            return Run(**summary, status=status)
 
     def _status(self, row: sqlite3.Row) -> Status:
         if row["finished"]:

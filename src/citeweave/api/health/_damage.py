@@ -1,0 +1,63 @@
+"""Looking for damage in a library's databases, without changing them."""
+
+import sqlite3
+import threading
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+
+from citeweave.api.health._setup import Findings
+from citeweave.graph_store import sqlite_file
+from citeweave.graph_store.protocol import damaged
+from citeweave.workflows.runs import Ledger, ledger_file
+
+# About three seconds' reading.
+_MOST_BYTES_UNASKED = 256 * 2**20
+_JSON_COLUMNS = {"papers": "paper", "dossiers": "dossier", "bodies": "body", "notes": "note"}
+
+
+def database(folder: Path, is_thorough: bool) -> Findings:
+    file = folder / sqlite_file.FILE_NAME
+    if not file.is_file():
+        return
+    if not is_thorough and (size := file.stat().st_size) > _MOST_BYTES_UNASKED:
+        yield (
+            "warn",
+            f"{file} opens, but its {size / 1e6:,.0f} MB were not all checked for damage.",
+            "Run `citeweave doctor --thorough` if you suspect any.",
+        )
+        return
+    # On a thread, because SQLite's check is deaf to Ctrl-C.
+    checked: Future[None] = Future()
+    threading.Thread(target=_check_for, args=(checked, file), daemon=True).start()
+    try:
+        checked.result()
+    except (sqlite3.Error, OSError) as error:
+        raise sqlite_file.explain(error, file) from error
+    yield "ok", f"{file} is sound."
+
+
+def saved_runs(location: str) -> Findings:
+    ledger = Ledger(ledger_file(location))
+    if ledger.listed(conversation=None, limit=1):
+        yield "ok", f"The saved runs in {ledger.file} can be read."
+
+
+def _check_for(outcome: Future[None], file: Path) -> None:
+    try:
+        _check(file)
+    except Exception as error:
+        outcome.set_exception(error)
+    else:
+        outcome.set_result(None)
+
+
+def _check(file: Path) -> None:
+    with closing(sqlite_file.connect(file)) as connection:
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise damaged(str(file), verdict.splitlines()[-1])
+        for table, column in _JSON_COLUMNS.items():
+            garbled = f"SELECT 1 FROM {table} WHERE NOT json_valid({column}) LIMIT 1"
+            if connection.execute(garbled).fetchone():
+                raise damaged(str(file), f"a stored {column} cannot be read")
