@@ -37,6 +37,10 @@ _AMERICAN = [
         (r"sulph", "sulf"),
     ]
 ]
+# Few words match any, and one search is several times as quick as all the substitutions.
+_ANY_BRITISH = re.compile(
+    r"is(?:e|ing|ation)|lys|our|re[sd]?$|ll[ie]|[ao]e|logue|programme|ageing|enc|grey|artef|sulph"
+)
 
 STOP_WORDS = frozenset(
     """a about an and are as at be been but by can do does for from had has have how if in into is
@@ -86,13 +90,16 @@ def search_words(text: str) -> list[str]:
     >>> search_words("Visualising the colours of tumours")
     ['visualizing', 'colors', 'tumors']
     """
-    return [_american(word) for word in content_words(text)]
+    return list(filter(None, map(_search_word, words(text))))
 
 
 @lru_cache(maxsize=2**16)
-def _american(word: str) -> str:
-    for british, american in _AMERICAN:
-        word = british.sub(american, word)
+def _search_word(word: str) -> str:
+    if word in STOP_WORDS:
+        return ""
+    if _ANY_BRITISH.search(word):
+        for british, american in _AMERICAN:
+            word = british.sub(american, word)
     return word
 
 

@@ -1,62 +1,77 @@
 """A BM25 index over every paragraph, so that what only a Methods section says can be found."""
 
 import hashlib
-from collections.abc import Iterator
 
 import numpy as np
 import tantivy
 
 from citeweave.core.progress import Progress
 from citeweave.core.text import search_words
-from citeweave.graph_store.protocol import GraphStore, Keys
-from citeweave.graph_store.text_index import Layout, TextIndex
+from citeweave.graph_store.array_cache import load_arrays, save_arrays
+from citeweave.graph_store.protocol import GraphStore, Keys, Mask
+from citeweave.graph_store.text_index import TextIndex, any_of
+from citeweave.graph_store.text_layouts import STEMMED, Documents, Layout
 
-_LAYOUT = Layout("passages", {"text": lambda paper: search_words(paper.title)}, stemmed=True)
-_DOSSIERS_PER_READ = 500
+_PAPERS_PER_READ = 500
 
 
 def text_digests(store: GraphStore, size: int) -> Keys:
-    """For each key below `size`, a number that changes when its paragraphs do; 0 with none.
+    """For each key below `size`, a number that changes when its paragraphs do; 0 with none."""
+    present = store.revision().graph
+    saved = load_arrays(store.index_folder, "paragraphs")
+    changed = store.changed_since(saved.revision) if saved else None
+    keys, digests = _digests(store, changed)
+    if saved and changed is not None:
+        kept = ~np.isin(saved.arrays["keys"], changed)
+        keys = np.concatenate([saved.arrays["keys"][kept], keys])
+        digests = np.concatenate([saved.arrays["digests"][kept], digests])
+    if saved is None or saved.revision != present:
+        save_arrays(store.index_folder, "paragraphs", present, {"keys": keys, "digests": digests})
+    by_key = np.zeros(size, dtype=np.int64)
+    by_key[keys[keys < size]] = digests[keys < size]
+    return by_key
 
-    Paragraphs are derived from a dossier, which names each source by a digest of all of it.
-    """
-    digests = np.zeros(size, dtype=np.int64)
-    keys = sorted(key for key in store.with_paragraphs() if key < size)
-    for start in range(0, len(keys), _DOSSIERS_PER_READ):
-        for key, dossier in store.dossiers(keys[start : start + _DOSSIERS_PER_READ]).items():
+
+def _digests(store: GraphStore, keys: Keys | None) -> tuple[Keys, Keys]:
+    """Paragraphs are derived from a dossier, which names each source by a digest of all of it."""
+    if keys is None:
+        having = sorted(store.with_paragraphs())
+    elif len(keys) > _PAPERS_PER_READ:
+        having = sorted(store.with_paragraphs().intersection(keys.tolist()))
+    else:
+        having = sorted({found.citing for found in store.paragraphs_of(keys.tolist())})
+    digests = {}
+    for start in range(0, len(having), _PAPERS_PER_READ):
+        for key, dossier in store.dossiers(having[start : start + _PAPERS_PER_READ]).items():
             digest = hashlib.blake2b(dossier.encode(), digest_size=8).digest()
             digests[key] = int.from_bytes(digest, signed=True)
-    return digests
+    return np.fromiter(digests, np.int64), np.fromiter(digests.values(), np.int64)
+
+
+def _documents(store: GraphStore, keys: Keys) -> Documents:
+    titles = {key: search_words(paper.title) for key, paper in store.papers(keys).items()}
+    for key, position, paragraph in store.paragraphs_of(keys):
+        words = search_words(f"{paragraph.section} {paragraph.text}")
+        document = tantivy.Document()
+        document.add_integer("position", position)
+        document.add_text("text", " ".join([*titles.get(key, []), *words]))
+        yield key, document
+
+
+_LAYOUT = Layout(
+    "passages", ("text",), STEMMED, _digests, _documents, numbers=("position",), papers_per_read=50
+)
 
 
 class PassageIndex(TextIndex):
     """A document for each paragraph, with its headings and its paper's title."""
 
-    _numbers = ("fingerprint", "position")
-    _papers_per_read = 50
-
-    def __init__(self, store: GraphStore, revision: str, digests: Keys, progress: Progress) -> None:
-        super().__init__(_LAYOUT, store, revision, digests, progress)
+    def __init__(self, store: GraphStore, revision: str, known: Mask, progress: Progress) -> None:
+        super().__init__(_LAYOUT, store, revision, known, progress)
 
     def best_places(
-        self, words: list[str], limit: int, among: Keys | None = None
+        self, words: list[str], limit: int, among: Keys | Mask | None = None
     ) -> list[tuple[int, int]]:
         """The paper and position of the best matches for any of `words`."""
-        hits = self._hits(self._any_of(self._terms("text", words), among), limit)
-        keys, positions = (self._values(field, hits).tolist() for field in ("key", "position"))
-        return list(zip(keys, positions, strict=True))
-
-    def _paper_count(self) -> int:
-        firsts = tantivy.Query.range_query(
-            self._schema, "position", tantivy.FieldType.Integer, 0, 0
-        )
-        return len(self._hits(firsts, len(self)))
-
-    def _documents(self, store: GraphStore, keys: Keys) -> Iterator[tuple[int, tantivy.Document]]:
-        titles = {key: _LAYOUT.fields["text"](paper) for key, paper in store.papers(keys).items()}
-        for key, position, paragraph in store.paragraphs_of(keys):
-            words = search_words(f"{paragraph.section} {paragraph.text}")
-            document = tantivy.Document()
-            document.add_integer("position", position)
-            document.add_text("text", " ".join([*titles.get(key, []), *words]))
-            yield key, document
+        _, rows = self._best(any_of(self._terms("text", words)), limit, among)
+        return [(key, position) for key, position in rows.T.tolist()]

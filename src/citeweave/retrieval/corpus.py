@@ -1,9 +1,9 @@
 """A library as one question sees it: the graph and indexes of one revision, loaded on demand."""
 
+import contextlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -12,13 +12,14 @@ from citeweave.core.encoder import Encoder, LazyEncoder, Vectors
 from citeweave.core.errors import EncoderError, LibraryError
 from citeweave.core.papers import Paper
 from citeweave.core.progress import Progress, silent
-from citeweave.core.text import initials, search_words, short_name, words
+from citeweave.core.settings import NO_ENCODER
 from citeweave.core.workers import LOCAL, Workers
-from citeweave.graph_store.array_cache import Arrays, cached_arrays
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.passage_index import PassageIndex, text_digests
 from citeweave.graph_store.protocol import GraphStore, Keys, Mask
-from citeweave.graph_store.text_index import Layout, TextIndex
+from citeweave.graph_store.text_index import TextIndex
+from citeweave.graph_store.text_layouts import NAMES, TEXTS, Layout
+from citeweave.graph_store.vector_files import Loaded, VectorFiles
 from citeweave.graph_store.vector_index import VectorIndex
 from citeweave.retrieval.stances import Stances
 
@@ -26,24 +27,10 @@ Kept = TypeVar("Kept")
 
 _KEPT_LATELY = 32
 
-# Two indexes, so that stubs, which have no abstract, do not distort BM25's length statistics.
-_TEXTS = Layout("texts", {"text": lambda paper: search_words(paper.text)}, stemmed=True)
-_NAMES = Layout(
-    "names",
-    {
-        "title": lambda paper: [
-            *words(paper.title),
-            short_name(paper.title),
-            initials(paper.title),
-        ],
-        "authors": lambda paper: words(" ".join(paper.authors)),
-        "venue": lambda paper: words(paper.venue),
-    },
-    stemmed=False,
-)
-
 
 class Corpus:
+    """Any number of threads may share one."""
+
     def __init__(
         self,
         store: GraphStore,
@@ -60,7 +47,6 @@ class Corpus:
         self._making: dict[str, threading.Lock] = {}
         self._lately: OrderedDict[Hashable, Any] = OrderedDict()
         self._lately_lock = threading.Lock()
-        self._scores: dict[str, Arrays] = {}
         self.stances = Stances(store, encoder)
 
     def reloaded(self) -> "Corpus":
@@ -69,11 +55,12 @@ class Corpus:
 
     def once(self, name: str, make: Callable[[], Kept]) -> Kept:
         """What `make` returns, worked out by the first thread that asks and then kept in memory."""
+        with contextlib.suppress(KeyError):
+            return cast(Kept, self._kept[name])
         with self._making.setdefault(name, threading.Lock()):
             if name not in self._kept:
                 self._kept[name] = make()
-            kept: Kept = self._kept[name]
-        return kept
+            return cast(Kept, self._kept[name])
 
     def lately(self, name: Hashable, make: Callable[[], Kept]) -> Kept:
         """Like `once`, for what depends on a question: only the last few are kept."""
@@ -94,69 +81,87 @@ class Corpus:
         mask[keys] = True
         return mask
 
-    @cached_property
+    @property
     def graph(self) -> CitationGraph:
-        return CitationGraph.load(self.store, self.revision.graph)
+        return self.once("graph", lambda: CitationGraph.load(self.store, self.revision.graph))
 
-    @cached_property
+    @property
     def texts(self) -> TextIndex:
         """Titles and abstracts of imported papers."""
-        return self._text_index(_TEXTS, self.graph.fingerprints * self.graph.imported)
+        return self.once("texts index", lambda: self._text_index(TEXTS, self.graph.imported))
 
-    @cached_property
+    @property
     def names(self) -> TextIndex:
         """Titles, authors and venues, of stubs too."""
-        return self._text_index(_NAMES, self.graph.fingerprints)
+        return self.once(
+            "names index", lambda: self._text_index(NAMES, self.graph.fingerprints != 0)
+        )
 
-    @cached_property
+    @property
     def text_digests(self) -> Keys:
         """0 for a paper that has no paragraphs."""
-        size = len(self.graph)
-        return self.scores("text", lambda: {"digests": text_digests(self.store, size)})["digests"]
+        return self.once("text digests", lambda: text_digests(self.store, len(self.graph)))
 
-    @cached_property
+    @property
     def passages(self) -> PassageIndex:
         """Every paragraph. Imports leave it alone, since only some questions need it."""
-        return PassageIndex(self.store, self.revision.graph, self.text_digests, self.progress)
+
+        def make() -> PassageIndex:
+            known = self.graph.imported | (self.graph.reference_counts > 0)
+            return PassageIndex(self.store, self.graph.revision, known, self.progress)
+
+        return self.once("passages index", make)
 
     def prepare(self) -> None:
-        """Bring the text indexes up to date now, rather than during the next question."""
+        """Bring the text and vector indexes up to date now, not during the next question."""
         _ = self.texts, self.names
+        if self._encoder.name != NO_ENCODER:
+            with contextlib.suppress(EncoderError):
+                self._loaded_vectors()
 
-    def _text_index(self, layout: Layout, fingerprints: Keys) -> TextIndex:
-        return TextIndex(layout, self.store, self.revision.graph, fingerprints, self.progress)
+    def _text_index(self, layout: Layout, known: Mask) -> TextIndex:
+        return TextIndex(layout, self.store, self.graph.revision, known, self.progress)
 
-    def scores(self, name: str, compute: Callable[[], Arrays]) -> Arrays:
-        """Whole-graph scores, computed once for each revision of the graph."""
-        if name not in self._scores:
-            folder = self.store.index_folder
-            self._scores[name] = cached_arrays(folder, name, self.revision.graph, compute)
-        return self._scores[name]
+    def _loaded_vectors(self) -> Loaded:
+        def load() -> Loaded:
+            wanted = self.graph.fingerprints * self.graph.imported
+            revision = self.revision.vectors
+            return VectorFiles(self.store, self._encoder, revision, wanted, self.progress).load()
 
-    @cached_property
-    def _vectors_or_reason(self) -> VectorIndex | str:
-        wanted = np.flatnonzero(self.graph.imported & (self.graph.fingerprints != 0))
-        if not len(wanted):
+        loaded = self.once("vector index", load)
+        if loaded.watch.is_disturbed():
+            with self._making["vector index"]:
+                if self._kept["vector index"] is loaded:
+                    self._kept["vector index"] = load()
+        return self.once("vector index", load)
+
+    def _why_no_vectors(self) -> str | None:
+        graph = self.graph
+        if not (graph.imported & (graph.fingerprints != 0)).any():
             return "No imported paper has a title or abstract; import records that do."
         try:
             self._encoder.load()
         except EncoderError as error:
             return str(error)
-        index = VectorIndex.load(self.store, self.revision, self._encoder.name)
-        if index is not None and np.array_equal(index.keys, wanted):
-            return index
+        return None
+
+    def _vectors_or_reason(self) -> VectorIndex | str:
+        if reason := self.once("why no vectors", self._why_no_vectors):
+            return reason
+        index, done, wanted, _ = self._loaded_vectors()
         # With some vectors missing, fusion would favour the papers that happen to have one.
-        done = 0 if index is None else len(index.keys)
-        return f"{done:,} of {len(wanted):,} papers are embedded; run `citeweave embed` to finish."
+        return (
+            index or f"{done:,} of {wanted:,} papers are embedded; run `citeweave embed` to finish."
+        )
 
     @property
     def vectors(self) -> VectorIndex | None:
         """None until every paper is embedded, or when the encoder cannot be loaded."""
-        found = self._vectors_or_reason
+        found = self._vectors_or_reason()
         return None if isinstance(found, str) else found
 
     def words_only_warnings(self) -> list[str]:
-        found = self._vectors_or_reason
+        found = self._vectors_or_reason()
         return [f"Search used words alone, not meaning. {found}"] if isinstance(found, str) else []
 
     def encoder(self) -> Encoder | None:

@@ -11,6 +11,7 @@ from citeweave.graph_store.protocol import Keys, Mask
 from citeweave.retrieval.corpus import Corpus
 
 _PAPERS_CONSULTED = 300
+_PAPERS_PER_READ = 2000
 _NEAR_NAMES = 3
 _LEAST_LIKENESS = 70
 _MOST_INITIALS = 3
@@ -61,7 +62,7 @@ def unknown_name(corpus: Corpus, filters: Filters) -> str | None:
     """Says so if the library has no such author or venue at all, with the nearest names."""
     if (name := filters.author) and not len(written_by(corpus, name)):
         what, field = "author", "authors"
-    elif (name := filters.venue) and not len(corpus.names.having("venue", words(name))):
+    elif (name := filters.venue) and not corpus.names.has("venue", words(name)):
         what, field = "venue", "venue"
     else:
         return None
@@ -94,9 +95,26 @@ def _name_parts(author: str) -> list[str]:
 
 
 def written_by(corpus: Corpus, author: str) -> Keys:
-    wanted = _name_parts(author)
-    keys = corpus.names.having("authors", wanted[-1:])
-    fits = [any(_is_named(wanted, name) for name in p.authors) for p in corpus.papers(keys)]
+    """Ascending. The array is shared."""
+    return corpus.lately(("written by", author), lambda: _written_by(corpus, _name_parts(author)))
+
+
+def _written_by(corpus: Corpus, wanted: list[str]) -> Keys:
+    if len(wanted) > 1 and corpus.names.frequency("authors", wanted[-1]) > _PAPERS_CONSULTED:
+        # Only papers that also have the first given name, or its initial, need be read.
+        first, others = wanted[0], f".{{0,{_MOST_INITIALS - 1}}}"
+        keys = corpus.names.having_like(
+            "authors", wanted[-1], f"{first}.*|{others}{first[0]}{others}"
+        )
+    else:
+        keys = corpus.names.having("authors", wanted[-1:])
+    if len(wanted) == 1:
+        return keys
+    fits = [
+        any(_is_named(wanted, name) for name in paper.authors)
+        for start in range(0, len(keys), _PAPERS_PER_READ)
+        for paper in corpus.papers(keys[start : start + _PAPERS_PER_READ])
+    ]
     return keys.compress(fits)
 
 

@@ -30,22 +30,29 @@ class Matches(NamedTuple):
 
 
 def match(corpus: Corpus, text: str, allowed: Mask, limit: int) -> Matches:
+    """The best of the imported papers that are `allowed`."""
     depth = max(limit, _LEAST_DEPTH)
-    imported = corpus.graph.imported
-    among = None if allowed[imported].all() else np.flatnonzero(allowed & imported)
+    among = narrowing(corpus, allowed)
     keys, bm25 = corpus.texts.best("text", search_words(text), depth, among=among)
     scores = bm25 / bm25.max(initial=1e-9)
     cosines = None
     if vectors := corpus.vectors:
         query = corpus.encode(text)
-        only_near = np.setdiff1d(vectors.nearest(query, depth, allowed), keys)
-        only_near = only_near[vectors.cosines(query, only_near) >= _LEAST_COSINE_WITHOUT_WORDS]
-        keys = np.concatenate([keys, only_near])
-        cosines = vectors.cosines(query, keys)
-        scores = np.pad(scores, (0, len(only_near))) * (1 - _SHARE_OF_MEANING)
-        scores += _SHARE_OF_MEANING * cosines.clip(0) / cosines.max(initial=1e-9)
+        near, nearness = vectors.nearest_with_cosines(query, depth, among)
+        is_added = (nearness >= _LEAST_COSINE_WITHOUT_WORDS) & ~np.isin(near, keys, kind="sort")
+        cosines = np.concatenate([vectors.cosines(query, keys), nearness[is_added]])
+        by_words = scores * (1 - _SHARE_OF_MEANING)
+        scores = _SHARE_OF_MEANING * cosines.clip(0) / cosines.max(initial=1e-9)
+        scores[: len(keys)] += by_words
+        keys = np.concatenate([keys, near[is_added]])
     order = ranking(keys, scores)[:limit]
     return Matches(keys[order], scores[order], None if cosines is None else cosines[order])
+
+
+def narrowing(corpus: Corpus, allowed: Mask) -> Mask | None:
+    """None if every imported paper is allowed, which spares the indexes a filter."""
+    imported = corpus.graph.imported
+    return None if allowed is imported or not (imported > allowed).any() else allowed & imported
 
 
 def ranking(keys: Keys, scores: Scores, top: int | None = None) -> Keys:

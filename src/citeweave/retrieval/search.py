@@ -5,22 +5,24 @@ import numpy as np
 from citeweave.core.answers import Evidence, Findings
 from citeweave.core.papers import Paper
 from citeweave.core.text import content_words, counted, search_words
+from citeweave.graph_store.protocol import Keys
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.corpus import Corpus
-from citeweave.retrieval.filters import allowed_by
-from citeweave.retrieval.hits import best_keys, hits, in_order, nothing_matches
-from citeweave.retrieval.matching import match
+from citeweave.retrieval.filters import passing
+from citeweave.retrieval.hits import hits, in_order, nothing_matches
+from citeweave.retrieval.matching import Scores, match, ranking
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.topics import FIT_OF_A_MEMBER, scope_of
 from citeweave.retrieval.vocabulary import absence_warnings
 
 _WORDS_SHOWN = 8
+_NONE_SQUARELY = "No paper is squarely on the topic: these are the best matches."
 
 
 def search(corpus: Corpus, request: Request) -> Findings:
     if request.order or not (text := request.topic):
         return _listing(corpus, request)
-    allowed = allowed_by(corpus, request.filters) & corpus.graph.imported
+    allowed = passing(corpus, request.filters, imported=True)
     keys, scores, cosines = match(corpus, text, allowed, request.limit)
     cosine = {} if cosines is None else dict(zip(keys.tolist(), cosines, strict=True))
     papers = hits(
@@ -38,19 +40,28 @@ def search(corpus: Corpus, request: Request) -> Findings:
 
 def _listing(corpus: Corpus, request: Request) -> Findings:
     """The papers within the topic and filters, the most cited first unless an order is given."""
-    scope = scope_of(corpus, request)
-    members = scope.members & corpus.graph.imported
-    if request.topic and not (scope.fit >= FIT_OF_A_MEMBER).any():
-        allowed = allowed_by(corpus, request.filters)
-        members[match(corpus, request.topic, allowed, request.limit).keys] = True
-        if members.any():
-            scope.warnings.append("No paper is squarely on the topic: these are the best matches.")
-    scores = in_order(corpus, request, corpus.graph.citation_counts.astype(np.float64))
-    keys = best_keys(scores, members, request.limit)
-    papers = hits(corpus, keys, scores[keys], lambda key, _: {"evidence": _cited(corpus, key)})
+    graph, scope = corpus.graph, scope_of(corpus, request)
+    allowed = passing(corpus, request.filters, imported=True)
+
+    def best_of(members: Keys) -> tuple[Keys, Scores, int]:
+        citations = graph.citation_counts[members].astype(np.float64)
+        scores = in_order(corpus, request, citations, members)
+        best = ranking(members, scores, request.limit)
+        return members[best], scores[best], len(members)
+
+    if scope.listed is None:
+        asked = ("listing", request.filters, request.order, request.limit)
+        keys, scores, total = corpus.lately(asked, lambda: best_of(np.flatnonzero(allowed)))
+    else:
+        members = scope.listed[graph.imported[scope.listed]]
+        if request.topic and scope.fits and not len(scope.fits.at_least(FIT_OF_A_MEMBER)):
+            members = match(corpus, request.topic, allowed, request.limit).keys
+            scope.warnings += [_NONE_SQUARELY] * bool(len(members))
+        keys, scores, total = best_of(members)
+    papers = hits(corpus, keys, scores, lambda key, _: {"evidence": _cited(corpus, key)})
     return Findings(
         papers=papers,
-        total=int(members.sum()),
+        total=total,
         reason=None if papers else nothing_matches(request),
         warnings=scope.warnings,
     )

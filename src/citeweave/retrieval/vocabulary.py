@@ -19,8 +19,10 @@ _LETTERS_FOR_TWO_SLIPS = 9
 def absence_warnings(corpus: Corpus, topic: str) -> list[str]:
     """Some paper always matches best, so say when none is likely to be on the topic."""
     typed = list(dict.fromkeys(content_words(topic)))
-    missing = [word for word in typed if not len(corpus.texts.having("text", search_words(word)))]
     is_short = len(typed) <= _WORDS_IN_A_TOPIC
+    if not typed or (is_short and corpus.texts.has("text", search_words(topic))):
+        return []
+    missing = [word for word in typed if not corpus.texts.has("text", search_words(word))]
     if missing and (is_short or len(missing) >= _SHARE_MISSING_FROM_A_TEXT * len(typed)):
         shown = missing[:_WORDS_SHOWN]
         listed = " or ".join(f"“{word}”" for word in shown)
@@ -30,7 +32,7 @@ def absence_warnings(corpus: Corpus, topic: str) -> list[str]:
             suggestion = [meant.get(word, word) for word in words(topic)]
             note += f" Did you mean “{' '.join(suggestion if is_short else meant.values())}”?"
         return [note]
-    if typed and is_short and not len(corpus.texts.having("text", search_words(topic))):
+    if is_short:
         return [
             f"No title or abstract in the library has every word of “{topic}”, "
             "so any papers listed may only be near that topic."
