@@ -7,7 +7,7 @@ from typing import Literal, TypeVar, get_args
 import numpy as np
 
 from citeweave import export
-from citeweave.api.arguments import StrPath, check_choice, listed_paths
+from citeweave.api.arguments import StrPath, check_choice, checked_filters, listed_paths
 from citeweave.api.base import LibraryBase
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
@@ -19,8 +19,7 @@ from citeweave.export import ExportFormat
 from citeweave.export.entries import Selection
 from citeweave.graph_store.sqlite_file import FILE_NAME
 from citeweave.ingest.catalogue.notes import Topic
-from citeweave.ingest.pipeline import import_records, imports
-from citeweave.ingest.read_ahead import read_ahead
+from citeweave.ingest.pipeline import imports
 from citeweave.ingest.services import MAX_DEPTH
 from citeweave.retrieval.resolve import resolve
 from citeweave.workflows import fetch
@@ -30,13 +29,29 @@ Report = TypeVar("Report", bound=ImportReport)
 
 
 class Exchange(LibraryBase):
-    def add(self, *paths: StrPath | Iterable[StrPath], embed: bool = True) -> ImportReport:
-        """Import files, folders and archives. Bad records are reported, and the rest goes in."""
+    def add(
+        self,
+        *paths: StrPath | Iterable[StrPath],
+        topic: str | Iterable[str] | None = None,
+        year_from: int | None = None,
+        year_to: int | None = None,
+        embed: bool = True,
+    ) -> ImportReport:
+        """Import files, folders and archives. Bad records are reported, and the rest goes in.
+
+        With `topic`, one or several, or with years, only the papers that match are kept. If it is
+        stopped, the same call goes on from where it was.
+        """
+        from citeweave.ingest.streaming.importing import importing
+        from citeweave.ingest.streaming.wanted import Wanted, checked_topics
+
         self._refuse_if_sample()
         listed = listed_paths(paths)
-        inputs = [str(path.resolve()) for path in listed]
-        report = import_records(self._store, read_ahead(listed), self._progress, inputs=inputs)
-        return self._finished(report, embed)
+        years = checked_filters({"year_from": year_from, "year_to": year_to})
+        wanted = Wanted(checked_topics(topic), years.year_from, years.year_to)
+        self._check_cluster()
+        with importing(self._store, listed, wanted, self._workers, self._progress) as report:
+            return self._finished(report, embed)
 
     def fetch(
         self,
@@ -140,8 +155,12 @@ class Exchange(LibraryBase):
             )
 
     def _finished(self, report: Report, embed: bool) -> Report:
-        """Without `embed` the papers are only stored, and the next question indexes them."""
+        """Without `embed` the papers are only stored, and the next question indexes them.
+
+        But that question would have no cluster to do it on.
+        """
         if report.read and embed:
             report.embedded = self._embed_new_papers(report.warnings)
-            self._view().prepare()
+        if report.read and (embed or self._workers.is_remote):
+            self.index()
         return report

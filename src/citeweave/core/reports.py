@@ -8,6 +8,8 @@ from citeweave.core.papers import Paper
 from citeweave.core.records import Skipped
 from citeweave.core.text import counted
 
+MOST_LISTED = 1000
+"""Of an import's skipped records, and of its warnings."""
 _LINES_SHOWN = 20
 
 
@@ -18,27 +20,50 @@ class ImportReport(Displayable):
     added: int = 0
     merged: int = 0
     skipped: list[Skipped] = Field(default_factory=list)
+    more_skipped: int = 0
+    """How many there were beyond those that `skipped` lists."""
+    left_out: int = 0
+    """Records that the filters did not keep, which do not count as read."""
+    resumed: int = 0
+    """How many of those read had been stored by a run that was stopped."""
     embedded: int = 0
     import_id: str | None = None
     """What `remove` takes to undo the import."""
     warnings: list[str] = Field(default_factory=list)
+    more_warnings: int = 0
 
     def count_in(self, other: "ImportReport") -> None:
-        for name in ("read", "added", "merged", "skipped", "warnings"):
+        counts = ("read", "added", "merged", "more_skipped", "more_warnings")
+        for name in (*counts, "skipped", "warnings"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.trim()
+
+    def trim(self) -> None:
+        """Only count what is beyond `MOST_LISTED`, so that no input can fill the memory."""
+        self.more_skipped += len(self.skipped[MOST_LISTED:])
+        self.more_warnings += len(self.warnings[MOST_LISTED:])
+        del self.skipped[MOST_LISTED:], self.warnings[MOST_LISTED:]
 
     def to_markdown(self) -> str:
         summary = (
             f"Read {counted(self.read, 'record')}: {self.added:,} added, {self.merged:,} merged "
-            f"with known papers. Skipped {len(self.skipped):,}. Embedded {self.embedded:,}."
+            f"with known papers. Skipped {len(self.skipped) + self.more_skipped:,}. "
+            f"Embedded {self.embedded:,}."
         )
-        skips = _bullets([escape(f"{skip.place}: {skip.reason}") for skip in self.skipped])
-        return "\n\n".join(filter(None, [summary, skips, *notes(self.warnings)]))
+        if self.left_out:
+            summary += f" The filters left out {counted(self.left_out, 'other record')}."
+        if self.resumed:
+            summary += f" Resumed an import that had stored {self.resumed:,} of them."
+        skips = [escape(f"{skip.place}: {skip.reason}") for skip in self.skipped]
+        unlisted = [f"There were {counted(self.more_warnings, 'more warning')}."]
+        warnings = notes([*self.warnings, *unlisted] if self.more_warnings else self.warnings)
+        return "\n\n".join(filter(None, [summary, _bullets(skips, self.more_skipped), *warnings]))
 
 
-def _bullets(lines: list[str]) -> str:
-    hidden = len(lines) - _LINES_SHOWN
-    more = [f"and {hidden:,} more, which `--json` lists"] if hidden > 0 else []
+def _bullets(lines: list[str], unlisted: int = 0) -> str:
+    hidden = len(lines) - _LINES_SHOWN + unlisted
+    listed = f"; `--json` lists the first {len(lines):,}" if unlisted else ", which `--json` lists"
+    more = [f"and {hidden:,} more{listed}"] if hidden > 0 else []
     return "\n".join(f"- {line}" for line in [*lines[:_LINES_SHOWN], *more])
 
 
@@ -109,6 +134,7 @@ class Import(BaseModel):
 
     id: str
     inputs: list[str]
+    filters: str = ""
     when: str
     papers: int
 
@@ -138,15 +164,19 @@ class LibraryInfo(Displayable):
         heading = f"Library at {escape(self.location)}"
         parts = [heading, table(["Holds", "Count"], rows)]
         if self.imports:
-            rows = [[i.id, i.when[:10], f"{i.papers:,}", _abridged(i.inputs)] for i in self.imports]
+            rows = [
+                [i.id, i.when[:10], f"{i.papers:,}", described(i.inputs, i.filters)]
+                for i in self.imports
+            ]
             parts.append(table(["Import", "Last run", "Papers", "From"], rows))
         if self.topics:
             parts.append(f"Topics that `fetch --refresh` follows: {escape('; '.join(self.topics))}")
         return "\n\n".join([*parts, *notes(self.warnings)])
 
 
-def _abridged(inputs: list[str]) -> str:
-    return "".join(inputs[:1]) + (f" and {len(inputs) - 1:,} more" if len(inputs) > 1 else "")
+def described(inputs: list[str], filters: str) -> str:
+    more = f" and {len(inputs) - 1:,} more" if len(inputs) > 1 else ""
+    return "".join(inputs[:1]) + more + (f" ({filters})" if filters else "")
 
 
 class Evaluation(Displayable):

@@ -13,8 +13,9 @@ from citeweave.ingest.files import (
     openalex,
     replies,
     semantic_scholar,
+    snapshot,
 )
-from citeweave.ingest.files.source import Reader, Source, UnreadableError
+from citeweave.ingest.files.source import Reader, Source, UnreadableError, with_origin
 
 # An object that opens the file, or one of its first few lines: a log line may come before it.
 _OPENING = re.compile(
@@ -29,16 +30,26 @@ def _accepts(source: Source) -> bool:
 
 
 def _read(source: Source) -> Iterator[Item]:
-    empty = True
-    for where, value in json_stream.values(source.text().read):
-        empty = False
-        place = f"{source.place}, {where}"
+    for place, value in placed(json_stream.values(source.text().read), source.place):
         try:
-            yield from _read_value(value, place, source.origin)
+            yield from read_value(value, place, source.origin)
         except UnreadableError as error:
             yield Skipped(place=place, reason=str(error))
-    if empty:
+
+
+def placed(
+    values: Iterator[tuple[str, object]], file: str, may_be_empty: bool = False
+) -> Iterator[tuple[str, object]]:
+    empty = True
+    for where, value in values:
+        empty = False
+        yield f"{file}, {where}", value
+    if empty and not may_be_empty:
         raise UnreadableError("the list of papers is empty; check the search or export behind it")
+
+
+def read_value(value: object, place: str, origin: str) -> Iterator[Item]:
+    return (with_origin(item, origin) for item in _read_value(value, place, origin))
 
 
 def _read_value(value: object, place: str, origin: str) -> Iterator[Item]:
@@ -54,7 +65,7 @@ def _read_value(value: object, place: str, origin: str) -> Iterator[Item]:
             'such as {"doi": "...", "title": "..."}'
         )
     if openalex.accepts(value):
-        yield openalex.read(value, place, origin)
+        yield openalex.read(value, place, snapshot.origin_of(value.get("id"), origin))
     elif crossref.accepts(value):
         yield from crossref.read(value, place)
     elif semantic_scholar.accepts(value):

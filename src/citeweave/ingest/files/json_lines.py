@@ -15,7 +15,7 @@ def ordinary_object(line: str) -> object:
         return None
     try:
         data = line.encode()
-        value = from_json(data, allow_inf_nan=False, cache_strings="keys")
+        value = from_json(data, allow_inf_nan=False, cache_strings=False)
     except ValueError:
         return None
     return value if _is_shallow(data) else None

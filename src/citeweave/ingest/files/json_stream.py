@@ -21,9 +21,14 @@ _SPREAD_OUT = re.compile(r'[^\n]*\n[ \t]*["}]|\{[ \t]*\n[ \t]')
 _TOO_DEEP = f"nested over {limits.MAX_JSON_DEPTH} levels deep; flatten or remove it"
 
 
-def values(read: Callable[[int], str], first_line: int = 1) -> Iterator[tuple[str, object]]:
-    """Each value with its place. One that cannot be parsed comes as an `UnreadableError`."""
-    cursor = _Cursor(read, first_line)
+def values(
+    read: Callable[[int], str], first_line: int = 1, is_patient: bool = False
+) -> Iterator[tuple[str, object]]:
+    """Each value with its place. One that cannot be parsed comes as an `UnreadableError`.
+
+    Unless `is_patient`, it gives up after too many of those in a row.
+    """
+    cursor = _Cursor(read, first_line, is_patient)
     while cursor.skip_gap():
         line = cursor.line
         prefix = f"line {line}, " if cursor.started else ""
@@ -82,8 +87,9 @@ def _items(cursor: "_Cursor", label: str) -> Iterator[tuple[str, object]]:
 class _Cursor:
     """A position in a window on the text. The window grows only to fit one value."""
 
-    def __init__(self, read: Callable[[int], str], line: int) -> None:
+    def __init__(self, read: Callable[[int], str], line: int, is_patient: bool) -> None:
         self._read = read
+        self._is_patient = is_patient
         self._window = ""
         self._at = 0
         self._failures = 0
@@ -172,7 +178,7 @@ class _Cursor:
 
     def skip_broken(self, indent: int) -> None:
         """Pass a value that failed, so that objects nested in it are not taken for papers."""
-        if self._failures >= limits.MAX_BAD_LINES:
+        if self._failures >= limits.MAX_BAD_LINES and not self._is_patient:
             raise UnreadableError(
                 f"{limits.MAX_BAD_LINES:,} lines in a row are not JSON, so the rest was not read; "
                 "check that this is the right file"

@@ -10,6 +10,9 @@ from citeweave.ingest.files import fields, limits, publication
 from citeweave.ingest.files.fields import Fields
 from citeweave.ingest.files.source import UnreadableError
 
+Label = tuple[str, str]
+"""The id and name of a subject."""
+
 _ENTITY = re.compile(r"https?://openalex\.org/(\w)", re.IGNORECASE)
 _THEIR_KEYS = {"authorships", "referenced_works", "abstract_inverted_index", "publication_year"}
 _OUR_KEYS = {"authors", "references", "year", "venue", "paragraphs", "format"}
@@ -46,7 +49,6 @@ def read(work: Fields, place: str, origin: str = "") -> Record:
     )
     if not (title or identifiers):
         raise UnreadableError("has neither a title nor an identifier; download it with its `id`")
-    published = work.get("publication_year") or work.get("publication_date")
     biblio = fields.mapping("biblio", work.get("biblio"))
     volume, issue, first_page, last_page = (
         clean(fields.string(name, biblio.get(name)))
@@ -59,7 +61,7 @@ def read(work: Fields, place: str, origin: str = "") -> Record:
         format="openalex",
         identifiers=identifiers,
         title=title,
-        year=fields.year("publication_year", published),
+        year=year(work),
         authors=fields.authors(
             [_author(entry) for entry in fields.listed("authorships", work.get("authorships"))]
         ),
@@ -74,6 +76,26 @@ def read(work: Fields, place: str, origin: str = "") -> Record:
         retracted=retracted or (work.get("is_retracted") is True and "retraction" not in types),
         world_citations=fields.whole_number("cited_by_count", work.get("cited_by_count")),
     )
+
+
+def year(work: Fields) -> int | None:
+    published = work.get("publication_year") or work.get("publication_date")
+    return fields.year("publication_year", published)
+
+
+def labels(work: Fields) -> set[Label]:
+    """Its topics, with their subfields, fields and domains, and its concepts."""
+    topics = _objects(work.get("topics")) + _objects(work.get("primary_topic"))
+    wider = [topic.get(level) for topic in topics for level in ("subfield", "field", "domain")]
+    found = {
+        (str(each.get("id") or ""), str(each.get("display_name") or ""))
+        for each in topics + _objects(wider) + _objects(work.get("concepts"))
+    }
+    return found - {("", "")}
+
+
+def _objects(value: object) -> list[Fields]:
+    return [each for each in (value if type(value) is list else [value]) if type(each) is dict]
 
 
 def _types(work: Fields) -> list[str]:
@@ -116,11 +138,15 @@ def _abstract(work: Fields) -> str:
 def _gapless(index: Mapping[str, Any]) -> str | None:
     """The text, if one word stands at each position from 0, as is usual. This needs no sorting."""
     try:
-        word_at = {at: word for word, places in index.items() for at in places if type(at) is int}
-        words = [word_at[at] for at in range(sum(map(list.__len__, index.values())))]
-    except (TypeError, KeyError):
+        words: list[Any] = [None] * sum(map(list.__len__, index.values()))
+        for word, places in index.items():
+            for at in places:
+                if type(at) is not int or at < 0:
+                    return None
+                words[at] = word
+        return " ".join(words) if sum(map(len, words)) <= limits.MAX_LINE_CHARS else None
+    except (TypeError, IndexError):
         return None
-    return " ".join(words) if sum(map(len, words)) <= limits.MAX_LINE_CHARS else None
 
 
 def _position(name: str, value: object) -> int:

@@ -1,13 +1,15 @@
 """From the paths a user names to the files under them."""
 
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from citeweave.core.errors import InputError
 from citeweave.core.records import Item, Skipped
 from citeweave.core.text import clean
-from citeweave.ingest.files.containers import is_hidden, read_file
+from citeweave.ingest.files import snapshot
+from citeweave.ingest.files.containers import is_hidden, unpack
+from citeweave.ingest.files.readers import read_file
 
 
 def read_paths(paths: Iterable[Path]) -> Iterator[Item]:
@@ -15,10 +17,26 @@ def read_paths(paths: Iterable[Path]) -> Iterator[Item]:
 
     Raises `InputError` at once, before anything is read, if a path does not exist.
     """
+    return (item for found in walk(paths) for item in _read(found))
+
+
+def walk(
+    paths: Iterable[Path], on_aside: Callable[[Path], object] = lambda _: None
+) -> Iterator[Path | Skipped]:
+    """The files to read, in order. `on_aside` hears of what a snapshot holds besides works."""
     paths = list(paths)
-    if missing := [_place(path) for path in paths if _is_missing(path)]:
+    if missing := [place_of(path) for path in paths if _is_missing(path)]:
         raise InputError(f"No such file or folder: {', '.join(missing)}. Check the path.")
-    return (item for path in paths for item in _read_path(path))
+    return (found for path in paths for found in _walk_root(path, on_aside))
+
+
+def unopened(path: Path, error: OSError) -> Skipped:
+    remedy = "check its permissions" if isinstance(error, PermissionError) else "check the path"
+    return Skipped(place=place_of(path), reason=f"cannot be opened ({error.strerror}); {remedy}")
+
+
+def place_of(path: Path) -> str:
+    return clean(str(path))
 
 
 def _is_missing(path: Path) -> bool:
@@ -31,24 +49,32 @@ def _is_missing(path: Path) -> bool:
     return False
 
 
-def _read_path(root: Path) -> Iterator[Item]:
+def _read(found: Path | Skipped) -> Iterator[Item]:
+    if isinstance(found, Skipped):
+        yield found
+        return
+    try:
+        with found.open("rb") as file:
+            yield from unpack(place_of(found), file, read_file)
+    except OSError as error:
+        yield unopened(found, error)
+
+
+def _walk_root(root: Path, on_aside: Callable[[Path], object]) -> Iterator[Path | Skipped]:
+    asides: list[Path] = []
     empty = True
-    for found in _walk(root):
+    for found in _walk(root, asides):
         empty = False
-        if isinstance(found, Skipped):
-            yield found
-            continue
-        try:
-            with found.open("rb") as file:
-                yield from read_file(_place(found), file)
-        except OSError as error:
-            yield _unopened(found, error)
+        yield found
     if empty:
         reason = "the folder holds no files, or only hidden ones; name a folder with papers in it"
-        yield Skipped(place=_place(root), reason=reason)
+        yield Skipped(place=place_of(root), reason=snapshot.NOT_WORKS if asides else reason)
+    else:
+        for aside in asides:
+            on_aside(aside)
 
 
-def _walk(root: Path) -> Iterator[Path | Skipped]:
+def _walk(root: Path, asides: list[Path]) -> Iterator[Path | Skipped]:
     visited = set()
     pending = [root]
     while pending:
@@ -56,24 +82,22 @@ def _walk(root: Path) -> Iterator[Path | Skipped]:
         try:
             status = path.stat()
             if stat.S_ISDIR(status.st_mode):
-                if (folder := path.resolve()) not in visited:
-                    visited.add(folder)
-                    children = (child for child in path.iterdir() if not is_hidden(child.name))
+                if (folder := path.resolve()) in visited:
+                    continue
+                visited.add(folder)
+                children = [child for child in path.iterdir() if not is_hidden(child.name)]
+                unwanted = snapshot.asides(path, children)
+                asides += sorted(unwanted)
+                children = [child for child in children if child not in unwanted]
+                if snapshot.is_parquet(children):
+                    yield Skipped(place=place_of(path), reason=snapshot.PARQUET)
+                else:
                     pending += sorted(children, reverse=True)
             # A pipe is read only when named: one met in a folder could block for ever.
             elif stat.S_ISREG(status.st_mode) or (path is root and stat.S_ISFIFO(status.st_mode)):
                 yield path
             else:
                 reason = "not a regular file; save its content to a file and add that"
-                yield Skipped(place=_place(path), reason=reason)
+                yield Skipped(place=place_of(path), reason=reason)
         except OSError as error:
-            yield _unopened(path, error)
-
-
-def _unopened(path: Path, error: OSError) -> Skipped:
-    remedy = "check its permissions" if isinstance(error, PermissionError) else "check the path"
-    return Skipped(place=_place(path), reason=f"cannot be opened ({error.strerror}); {remedy}")
-
-
-def _place(path: Path) -> str:
-    return clean(str(path))
+            yield unopened(path, error)

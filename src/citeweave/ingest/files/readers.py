@@ -8,8 +8,8 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from citeweave.core.records import Item
-from citeweave.ingest.files import table, xml_text
-from citeweave.ingest.files.source import HEAD_BYTES, Reader, Source, UnreadableError
+from citeweave.ingest.files import snapshot, table, xml_text
+from citeweave.ingest.files.source import HEAD_BYTES, Reader, Source, UnreadableError, with_origin
 
 _OTHER_ARCHIVES = (b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"\x28\xb5\x2f\xfd")
 _OTHER_TAGS = re.compile(r"^(?:%0|RT) [A-Z][a-z]", re.MULTILINE)
@@ -30,11 +30,20 @@ def readers() -> list[Reader]:
     return sorted(found, key=lambda reader: reader.order)
 
 
-def read_source(source: Source) -> Iterator[Item]:
+def reader_for(source: Source) -> Reader:
     for reader in readers():
         if reader.accepts(source):
-            return reader.read(source)
+            return reader
     raise UnreadableError(_why_unread(source))
+
+
+def read_source(source: Source) -> Iterator[Item]:
+    return reader_for(source).read(source)
+
+
+def read_file(source: Source) -> Iterator[Item]:
+    """`read_source`, with the file as the origin of each record."""
+    return (with_origin(item, source.origin) for item in read_source(source))
 
 
 def _why_unread(source: Source) -> str:
@@ -42,6 +51,8 @@ def _why_unread(source: Source) -> str:
         return "the file is empty; export or download it again"
     if source.head.startswith(_OTHER_ARCHIVES):
         return "a kind of archive that is not read; unpack it, or pack it as .zip or .tar.gz"
+    if source.head.startswith(b"PAR1"):
+        return snapshot.PARQUET
     if root := xml_text.root_name(source):
         return _WHY_XML.get(
             root.lower(), f"XML <{root:.40}> is not a format that is read; {_EXPORT}"

@@ -6,12 +6,12 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 from zipfile import BadZipFile
 
-from citeweave.core.records import Item
+from citeweave.core.records import Item, Record
 from citeweave.ingest.files import limits
 
 if TYPE_CHECKING:
@@ -30,8 +30,9 @@ class UnreadableError(Exception):
 class Source(io.RawIOBase):
     """A stream that is read once. Damage ends it quietly, so that what came before is kept."""
 
-    def __init__(self, place: str, read: Callable[[int], bytes]) -> None:
+    def __init__(self, place: str, read: Callable[[int], bytes], origin: str = "") -> None:
         self.place = place
+        self.origin = origin or os.path.abspath(place)  # noqa: PTH100 (links are not followed)
         self.damage = ""
         """Why the stream ended early, if it did."""
         self._read = read
@@ -39,7 +40,7 @@ class Source(io.RawIOBase):
         """The first bytes, for telling formats apart."""
         while len(self.head) < HEAD_BYTES and (more := self._pull(HEAD_BYTES - len(self.head))):
             self.head += more
-        self._unread = self.head
+        self._unread = io.BytesIO(self.head)
 
     def _pull(self, size: int) -> bytes:
         if self.damage:
@@ -57,8 +58,7 @@ class Source(io.RawIOBase):
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         view = memoryview(buffer)
-        data = self._unread[: len(view)] or self._pull(len(view))
-        self._unread = self._unread[len(data) :]
+        data = self._unread.read(len(view)) or self._pull(len(view))
         view[: len(data)] = data
         return len(data)
 
@@ -70,6 +70,9 @@ class Source(io.RawIOBase):
             size -= len(part)
         return b"".join(parts)
 
+    def put_back(self, data: bytes) -> None:
+        self._unread = io.BytesIO(data + self._unread.read())
+
     def whole(self) -> bytes:
         data = self.take(limits.MAX_FILE_BYTES + 1)
         if len(data) > limits.MAX_FILE_BYTES:
@@ -78,10 +81,6 @@ class Source(io.RawIOBase):
                 "of file; unpack it or split it into smaller files"
             )
         return data
-
-    @cached_property
-    def origin(self) -> str:
-        return os.path.abspath(self.place)  # noqa: PTH100 (links are not followed)
 
     @cached_property
     def encoding(self) -> str:
@@ -128,6 +127,10 @@ class Reader:
     read: Callable[[Source], Iterator[Item]]
     order: int = 50
     """Readers with a lower number are offered a file first, so a loose test needs a high one."""
+
+
+def with_origin(item: Item, origin: str) -> Item:
+    return replace(item, origin=origin) if isinstance(item, Record) and not item.origin else item
 
 
 def _as_cp1252(error: UnicodeError) -> tuple[str, int]:

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from citeweave.core.reports import ImportReport
-from citeweave.ui.cli.session import Json, Location, Session, session
+from citeweave.ui.cli.questions import YearFrom, YearTo
+from citeweave.ui.cli.session import Cluster, Json, Location, Session, session
 
 app = typer.Typer()
 _PANEL = "Library"
@@ -37,13 +38,26 @@ def add(
     paths: Annotated[
         list[Path], typer.Argument(help="Files, folders or archives.", readable=False)
     ],
+    topic: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Only papers on this topic: an OpenAlex topic, field or concept by name or id, "
+            "or words in the title or abstract. Repeat it to keep several."
+        ),
+    ] = None,
+    year_from: YearFrom = None,
+    year_to: YearTo = None,
     embed: Embed = True,
+    cluster: Cluster = None,
     library: Location = None,
     json: Json = False,
 ) -> None:
-    """Import papers: reference managers' and databases' exports, PDFs, XML and JSON."""
-    with session(context, library, json) as run:
-        _show(run, run.library.add(*paths, embed=embed))
+    """Import papers: exports, PDFs, XML, JSON and OpenAlex snapshots. It resumes."""
+    with session(context, library, json, cluster=cluster) as run:
+        report = run.library.add(
+            *paths, topic=topic, year_from=year_from, year_to=year_to, embed=embed
+        )
+        _show(run, report)
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -85,7 +99,7 @@ def fetch(
 
 def _show(run: Session, report: ImportReport) -> None:
     failure = None
-    if report.skipped and not report.read:
+    if report.skipped and not (report.read or report.left_out):
         failure = f"Nothing was imported. {report.skipped[0].place}: {report.skipped[0].reason}"
     run.show(report, failure)
 
@@ -119,11 +133,22 @@ def export(
 
 
 @app.command(rich_help_panel=_PANEL)
-def embed(context: typer.Context, library: Location = None, json: Json = False) -> None:
+def embed(
+    context: typer.Context, cluster: Cluster = None, library: Location = None, json: Json = False
+) -> None:
     """Embed the papers that have no vector yet. It goes on where it stopped."""
-    with session(context, library, json) as run:
+    with session(context, library, json, cluster=cluster) as run:
         run.library.embed()
         run.show(run.library.info())
+
+
+@app.command(rich_help_panel=_PANEL)
+def index(
+    context: typer.Context, cluster: Cluster = None, library: Location = None, json: Json = False
+) -> None:
+    """Bring the indexes and scores up to date now, so that no question waits for them."""
+    with session(context, library, json, cluster=cluster) as run:
+        run.show(run.library.index())
 
 
 @app.command(rich_help_panel=_PANEL)
