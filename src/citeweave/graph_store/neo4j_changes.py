@@ -42,7 +42,7 @@ def put_vectors(server: Transactions, encoder: str, vectors: Sequence[StoredVect
 def changed_since(server: Transactions, token: str) -> Keys | None:
     if token in server.revision():
         return np.zeros(0, dtype=np.int64)
-    writes = {place: keys for place, keys in server.rows(cypher.WRITES_SINCE, token=token)}
+    writes = {row[0]: row[1] for row in server.rows(cypher.WRITES_SINCE, token=token)}
     # There is a gap if a writer forgot the oldest while they were being read.
     if not writes or max(writes) >= len(writes):
         return None
