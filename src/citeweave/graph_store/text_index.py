@@ -107,7 +107,8 @@ class TextIndex:
         return [Query.term_query(self._layout.schema, field, term, "freq") for term in terms]
 
     def _count(self, query: Query) -> int:
-        return self._ask(lambda searcher: searcher.search(query, 1).count)  # type: ignore[attr-defined]
+        found = self._ask(lambda searcher: searcher.search(query, 1))
+        return int(found.count)  # type: ignore[attr-defined]
 
     def _every(self, query: Query, among: Keys | None) -> Keys:
         limit = self._count(query) if among is None else len(among)
@@ -117,7 +118,7 @@ class TextIndex:
         """The scores, and a row for the keys and for each of the layout's numbers."""
         if among is None:
             return self._hits(query, limit)[:2]
-        size = np.count_nonzero(among) if among.dtype == bool else len(among)
+        size = int(np.count_nonzero(among)) if among.dtype == bool else len(among)
         # Under a loose filter it is quicker to list more hits and sift them.
         depth = 2 * limit * len(self._known) // max(size, 1) + 1
         while size > max(depth, _KEYS_NAMED_FREELY):

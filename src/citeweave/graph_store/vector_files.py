@@ -31,7 +31,7 @@ _ROWS_PER_WRITE = 2**16
 
 
 class Loaded(NamedTuple):
-    index: VectorIndex | None
+    vectors: VectorIndex | None
     """None unless every paper is embedded."""
     embedded: int
     wanted: int
@@ -127,8 +127,8 @@ class VectorFiles:
     def _is_close(self, found: _Comparison) -> bool:
         # Rows beyond the view are no reason to rewrite: a process that is ahead saved them.
         in_view = found.arrays["keys"] < len(self._fingerprints)
-        changes = max(len(found.missing), np.count_nonzero(in_view & ~found.current))
-        return bool(changes <= _SHARE_CHANGED_BEFORE_REWRITING * len(self._wanted))
+        changes = max(len(found.missing), int(np.count_nonzero(in_view & ~found.current)))
+        return changes <= _SHARE_CHANGED_BEFORE_REWRITING * len(self._wanted)
 
     def _embedded(self, found: _Comparison | None) -> int:
         if found is None:

@@ -36,7 +36,7 @@ STAGE = "Indexing vectors"
 
 def compact(vectors: Vectors) -> Rows:
     """Half the size. A cosine changes by about 0.00001."""
-    return np.rint(vectors.clip(-1, 1) * _ONE).astype(np.int16)
+    return np.asarray(np.rint(vectors.clip(-1, 1) * _ONE), dtype=np.int16)
 
 
 def widened(rows: Rows) -> Vectors:
@@ -57,7 +57,7 @@ class Lists:
         self.count, dimensions = centroids.shape
         self._coarse = faiss.IndexFlatIP(dimensions)
         self._coarse.add(centroids)
-        plain = faiss.IndexIVFPQ(
+        plain: Any = faiss.IndexIVFPQ(
             self._coarse, dimensions, self.count, len(codebook), _BITS, faiss.METRIC_INNER_PRODUCT
         )
         plain.by_residual, plain.is_trained = False, True
@@ -91,18 +91,12 @@ class Lists:
 
 def encoded(rows: Rows, earlier: Arrays | None, progress: Progress) -> Arrays:
     """Each row's list and code. The `earlier` training is kept unless the library outgrew it."""
-    if (
-        earlier
-        and "centroids" in earlier
-        and earlier["centroids"].shape[1] == rows.shape[1]
-        and 1 / _GROWTH_BEFORE_RETRAINING < len(rows) / earlier["trained_on"]
-        and len(rows) / earlier["trained_on"] < _GROWTH_BEFORE_RETRAINING
-    ):
+    import faiss
+
+    if earlier and _still_fits(earlier, rows):
         training = {name: earlier[name] for name in ("centroids", "codebook", "trained_on")}
     else:
         training = _trained(rows, progress)
-    import faiss
-
     coder = _coder(rows.shape[1])
     faiss.copy_array_to_vector(training["codebook"].ravel(), coder.centroids)
     assignments = np.empty(len(rows), dtype=np.uint16)
@@ -133,6 +127,13 @@ def probes_needed(arrays: Arrays, queries: Vectors, neighbours: Keys) -> int:
     turns = np.argsort(np.argsort(-(queries @ arrays["centroids"].T), axis=1), axis=1)
     met_at = np.take_along_axis(turns, arrays["assignments"][neighbours], axis=1)
     return int(np.quantile(met_at, _RECALL_AIMED_AT, method="higher")) + 1
+
+
+def _still_fits(earlier: Arrays, rows: Rows) -> bool:
+    if "centroids" not in earlier or earlier["centroids"].shape[1] != rows.shape[1]:
+        return False
+    smaller, larger = sorted([len(rows), int(earlier["trained_on"])])
+    return larger < smaller * _GROWTH_BEFORE_RETRAINING
 
 
 def _trained(rows: Rows, progress: Progress) -> Arrays:

@@ -150,9 +150,8 @@ class Corpus:
             return reason
         index, done, wanted, _ = self._loaded_vectors()
         # With some vectors missing, fusion would favour the papers that happen to have one.
-        return (
-            index or f"{done:,} of {wanted:,} papers are embedded; run `citeweave embed` to finish."
-        )
+        missing = f"{done:,} of {wanted:,} papers are embedded; run `citeweave embed` to finish."
+        return index or missing
 
     @property
     def vectors(self) -> VectorIndex | None:

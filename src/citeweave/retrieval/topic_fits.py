@@ -67,17 +67,18 @@ class Fits(NamedTuple):
         return fit
 
 
-def topic_fits(corpus: Corpus, topic: str, within: Keys | Mask | None = None) -> Fits:
+def topic_fits(
+    corpus: Corpus, topic: str, allowed: Mask | None = None, also: Keys | None = None
+) -> Fits:
     """On a large library only a few thousand candidates have a fit; otherwise every key has.
 
-    More candidates are drawn from `within`: from a mask its closest, and all of some keys.
+    The candidates include the closest of those `allowed`, and all of `also`.
     """
     judge = _Judge(corpus, topic)
-    if len(corpus.graph) < _LARGE_LIBRARY:
+    if len(corpus.graph) < _LARGE_LIBRARY or judge.is_the_librarys_subject:
         return judge.of_every_key()
-    if within is not None and within.dtype == bool:
-        within = narrowing(corpus, within)
-    return judge.of_every_key() if judge.is_the_librarys_subject else judge.of_candidates(within)
+    narrowed = None if allowed is None else narrowing(corpus, allowed)
+    return judge.of_candidates(narrowed, np.empty(0, np.int64) if also is None else also)
 
 
 class _Judge:
@@ -106,38 +107,28 @@ class _Judge:
         citers = graph.cited_by @ (by_text >= _FIT_OF_A_CITER).astype(np.int32)
         return self._with_citers(every, by_text, citers)
 
-    def of_candidates(self, within: Keys | Mask | None) -> Fits:
+    def of_candidates(self, allowed: Mask | None, also: Keys) -> Fits:
         if not len(self._exemplars):
             return Fits(self._exemplars, np.zeros(0))
-        sources = self._closest(None)
-        if within is not None and within.dtype == bool:
-            sources += self._closest(within)
-        given = [] if within is None or within.dtype == bool else [within]
-        keys = np.unique(np.concatenate([self._exemplars, *sources, *given]))
+        sources = self._closest(allowed)
+        # Papers that the filters leave out still count as citers.
+        citing = [] if allowed is None else self._closest(None)
+        keys = np.unique(np.concatenate([self._exemplars, also, *sources, *citing]))
         closeness, coverage = self._measured(keys)
         typical = closeness[np.searchsorted(keys, self._exemplars)]
-        by_text = _by_text(closeness, coverage, typical)
-        is_member = by_text >= FIT_OF_A_MEMBER
+        by_text = Fits(keys, _by_text(closeness, coverage, typical))
         # With members even at the far end of a source, more of them lie beyond it.
         is_cut_short = any(
-            len(found) >= _CANDIDATES_PER_SOURCE
-            and is_member[np.searchsorted(keys, found[-len(found) // 10 :])].mean() > _SOME
-            for found in sources[-2 if self._vectors else -1 :]
+            np.mean(by_text.of(found[-len(found) // 10 :]) >= FIT_OF_A_MEMBER) > _SOME
+            for found in sources
+            if len(found) >= _CANDIDATES_PER_SOURCE
         )
-
-        cited, citers = self._cited_by(keys[by_text >= _FIT_OF_A_CITER])
-        is_new = ~np.isin(cited, keys)
-        if within is not None and within.dtype == bool:
-            is_new &= within[cited] | ~self._graph.imported[cited]
-        cited, citers = cited[is_new], citers[is_new]
-        promise = citers**2 / (self._graph.citation_counts[cited] + _PRIOR_CITERS)
-        cited = np.sort(cited[ranking(cited, promise, _CANDIDATES_PER_SOURCE)])
-        keys = np.concatenate([keys, cited])
-        by_text = np.concatenate([by_text, _by_text(*self._measured(cited), typical)])
-        order = np.argsort(keys)
-        keys, by_text = keys[order], by_text[order]
-        citers = Fits(*self._cited_by(keys[by_text >= _FIT_OF_A_CITER])).of(keys)
-        return self._with_citers(keys, by_text, citers)._replace(is_cut_short=is_cut_short)
+        cited = self._most_cited_by(by_text, allowed)
+        values = np.concatenate([by_text.values, _by_text(*self._measured(cited), typical)])
+        keys, order = np.unique(np.concatenate([keys, cited]), return_index=True)
+        by_text = Fits(keys, values[order])
+        fits = self._with_citers(keys, by_text.values, self._citers_on_topic(by_text).of(keys))
+        return fits._replace(is_cut_short=is_cut_short)
 
     @cached_property
     def is_the_librarys_subject(self) -> bool:
@@ -195,10 +186,21 @@ class _Judge:
         closeness[np.searchsorted(keys, found)] = bm25
         return closeness * coverage, coverage
 
-    def _cited_by(self, keys: Keys) -> tuple[Keys, Scores]:
-        """What some papers cite, and how many of them cite each."""
-        cited, counts = np.unique(self._graph.cites[keys].indices, return_counts=True)
-        return cited.astype(np.int64), counts.astype(np.float64)
+    def _citers_on_topic(self, by_text: Fits) -> Fits:
+        """The works that papers on the topic cite, and how many of those cite each."""
+        links = self._graph.cites[by_text.at_least(_FIT_OF_A_CITER)]
+        cited, counts = np.unique(links.indices, return_counts=True)
+        return Fits(cited.astype(np.int64), counts.astype(np.float64))
+
+    def _most_cited_by(self, by_text: Fits, allowed: Mask | None) -> Keys:
+        """More candidates: works that the topic cites often, and others seldom."""
+        cited, citers, _ = self._citers_on_topic(by_text)
+        is_new = ~np.isin(cited, by_text.keys)
+        if allowed is not None:
+            is_new &= allowed[cited] | ~self._graph.imported[cited]
+        cited, citers = cited[is_new], citers[is_new]
+        promise = citers**2 / (self._graph.citation_counts[cited] + _PRIOR_CITERS)
+        return np.sort(cited[ranking(cited, promise, _CANDIDATES_PER_SOURCE)])
 
     def _with_citers(self, keys: Keys, by_text: Scores, citers: Scores) -> Fits:
         by_citers = citers / (self._graph.citation_counts[keys] + _PRIOR_CITERS)

@@ -81,7 +81,7 @@ def scope_of(corpus: Corpus, request: Request, among: Keys | None = None) -> Sco
         listed = listed[allowed[listed]]
     if not request.topic:
         return Scope(allowed, listed, None, [])
-    fits = topic_fits(corpus, request.topic, allowed if listed is None else listed)
+    fits = topic_fits(corpus, request.topic, allowed if listed is None else None, listed)
     members = fits.at_least(FIT_OF_A_MEMBER)
     members = members[allowed[members] if listed is None else np.isin(members, listed)]
     warnings = corpus.words_only_warnings() + absence_warnings(corpus, request.topic)
