@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.services.browser",
     "tests.services.chat_fixtures",
     "tests.services.dask_cluster",
+    "tests.services.neo4j_fixtures",
     "tests.support.plug_ins",
 ]
 

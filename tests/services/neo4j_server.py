@@ -15,6 +15,8 @@ from filelock import FileLock
 CACHE = platformdirs.user_cache_path("citeweave-tests", appauthor=False, ensure_exists=True)
 PASSWORD = "only-for-tests"
 _HERE = Path(__file__).parent / "neo4j"
+# The optimising compiler costs a short-lived server more than it saves.
+_JAVA_OPTIONS = ["-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
 class UnavailableError(Exception):
@@ -48,7 +50,7 @@ class Server:
         self.home = folder / "home"
         self._port = free_port()
         self._log = folder / "server.log"
-        self._java = ["java", "-Xmx2g", "-XX:+UseSerialGC", "-cp", _class_path(folder)]
+        self._java = ["java", *_JAVA_OPTIONS, "-cp", _class_path(folder)]
         self._process = None
         self._has_password = False
         self.url = f"bolt://neo4j:{PASSWORD}@127.0.0.1:{self._port}"
@@ -96,7 +98,7 @@ class Server:
             (self.home / name).mkdir(parents=True, exist_ok=True)
         (self.home / "conf" / "neo4j.conf").write_text("db.tx_log.preallocate=false\n")
         admin = self.home / "bin" / "neo4j-admin"
-        java = shlex.join([*self._java, "-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool"])
+        java = shlex.join([*self._java, "org.neo4j.cli.AdminTool"])
         admin.write_text(f'#!/bin/sh\nexec {java} "$@"\n')
         admin.chmod(0o755)
         settings = {
