@@ -109,3 +109,14 @@ def test_several_that_fit_are_listed(library, name, ids):
 
 def test_a_year_settles_a_tie(library):
     assert library.show("Editorial 2002").id == "id:twin2"
+
+
+def test_long_titles_that_fit_a_misspelling_equally_are_both_offered(library_of):
+    title = "Mapping seagrass meadows along turbid tropical"
+    others = [paper(f"n{n}", title=f"{title} coasts, survey {n}") for n in range(40)]
+    twins = [paper(str(year), title=f"{title} coasts", year=year) for year in (2001, 2002)]
+    library = library_of([*others, *twins, paper("bays", title=f"{title} bays")])
+    assert library.show(f"{title} bays".replace("meadows", "maedows")).id == "id:bays"
+    with pytest.raises(citeweave.AmbiguousPaperError) as raised:
+        library.show(f"{title} coasts".replace("meadows", "maedows"))
+    assert [found.id for found in raised.value.candidates[:2]] == ["id:2001", "id:2002"]

@@ -130,3 +130,10 @@ def test_a_call_holds_only_what_is_needed(question, call):
 def test_no_named_paper_is_dropped_or_made_up(papers):
     with pytest.raises(PaperLookupError):
         call_for(Question(intent="co_mentioned", papers=papers))
+
+
+def test_show_can_list_only_the_most_cited_citers(library):
+    whole = library.show("Quillglass")
+    brief = library.run_tool("show", {"paper": "Quillglass", "most_citers": 1})
+    assert brief.cited_by == whole.cited_by[:1] != whole.cited_by
+    assert f"Cited by ({len(whole.cited_by)})" in brief.summary

@@ -1,6 +1,7 @@
 """Short names for papers, for figures and tables."""
 
 import unicodedata
+from functools import lru_cache
 
 from citeweave.core.papers import Paper
 from citeweave.core.text import clean
@@ -11,7 +12,12 @@ _LONGEST_NAME = 22
 
 def byline(paper: Paper) -> str:
     """`Roe`, `Roe & Doe` or `Roe et al.`; empty when no author is known."""
-    names = [shortened(family_and_given(name)[0], _LONGEST_NAME) for name in paper.authors[:3]]
+    return _byline(tuple(paper.authors[:3]))
+
+
+@lru_cache(maxsize=1024)  # A review compares each of its bylines with all the others.
+def _byline(authors: tuple[str, ...]) -> str:
+    names = [shortened(family_and_given(name)[0], _LONGEST_NAME) for name in authors]
     if names[2:] or len("".join(names)) > _LONGEST_NAME:
         return f"{names[0]} et al."
     return " & ".join(names)

@@ -10,10 +10,13 @@ from citeweave.core.papers import Paper
 from citeweave.core.text import content_words, search_words, words
 from citeweave.graph_store.protocol import Keys
 from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.matching import ranking
 from citeweave.retrieval.naming import Fit, fit
 
 PER_FIELD = 150
 _NEAR_MISSES = 5
+_WORDS_IN_A_LONG_TITLE = 5
+_RIVALS_OF_A_LONG_TITLE = 25
 
 
 class Candidate(NamedTuple):
@@ -28,11 +31,18 @@ def candidates(corpus: Corpus, name: str) -> list[Candidate]:
     """Each work once, the most cited first."""
     typed = content_words(name) or words(name)
     joined = ["".join(words(name)), "".join(typed)]
+    with_every_word = _most_cited(corpus, corpus.names.having("title", typed), PER_FIELD)
+    if len(typed) >= _WORDS_IN_A_LONG_TITLE:
+        # Whatever could rival a long title shares most of its words, so the slow searches can wait.
+        alike, _ = corpus.names.best("title", [*typed, *joined], _RIVALS_OF_A_LONG_TITLE)
+        likeliest = _distinct(corpus, name, np.concatenate([alike, with_every_word]))
+        if any(map(_is_a_long_title, likeliest)):
+            return likeliest
     years = [int(word) for word in typed if re.fullmatch(r"[12][0-9]{3}", word)]
     among = np.flatnonzero(np.isin(corpus.graph.years, years)) if years else None
     found = [
         corpus.names.best("title", [*typed, *joined], PER_FIELD, typos=True)[0],
-        _most_cited(corpus, corpus.names.having("title", typed), PER_FIELD),
+        with_every_word,
         corpus.texts.best("text", search_words(name), PER_FIELD)[0],
         corpus.names.best("authors", typed, PER_FIELD, among=among)[0],
     ]
@@ -52,8 +62,13 @@ def near_misses(corpus: Corpus, name: str) -> list[Paper]:
     return [candidate.paper for candidate in found[:_NEAR_MISSES]]
 
 
+def _is_a_long_title(one: Candidate) -> bool:
+    is_long = len(content_words(one.paper.title)) >= _WORDS_IN_A_LONG_TITLE
+    return is_long and one.fit in (Fit.TITLE, Fit.MISSPELT_TITLE)
+
+
 def _most_cited(corpus: Corpus, keys: Keys, limit: int) -> Keys:
-    return keys[np.argsort(-corpus.graph.citation_counts[keys], kind="stable")[:limit]]
+    return keys[ranking(keys, corpus.graph.citation_counts[keys].astype(np.float64), limit)]
 
 
 def _distinct(corpus: Corpus, name: str, keys: Iterable[int]) -> list[Candidate]:

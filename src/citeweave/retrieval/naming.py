@@ -39,8 +39,8 @@ def fit(name: str, paper: Paper) -> Fit:
     rest = [word for word in typed if word in titled or word not in _FILLER | {str(paper.year)}]
     of_title = [word for word in rest if word in titled or word not in authors]
     if any(word not in STOP_WORDS for word in of_title):
-        readings = [typed, of_title, _trimmed(of_title)]
-        if best := max(_fit_of_title(reading, paper) for reading in readings):
+        readings = {tuple(reading) for reading in (typed, of_title, _trimmed(of_title))}
+        if best := max(_fit_of_title(list(reading), paper) for reading in readings):
             return best
     # Initials coincide easily, so they must be typed as capitals.
     if name.isupper() and len(name) > 2 and name.lower() == initials(paper.title):
@@ -105,19 +105,22 @@ def _same_word(typed: str, written: str) -> bool:
     """Equal but for an ending or a slip. Numbers must agree: Part I is not Part II."""
     if typed == written:
         return True
+    # A new prefix makes another word, as in "unsupervised" or "asymmetric".
+    if typed[:1] != written[:1] and typed[:2] != written[1::-1]:
+        return False
     if _NUMERAL.fullmatch(typed) or _NUMERAL.fullmatch(written):
         return False
     if len(set(stems([typed, written]))) == 1:
         return True
     length = max(len(typed), len(written))
     slips = 0 if length < 5 else 1 if length < 10 else 2
-    # A new prefix makes another word, as in "unsupervised" or "asymmetric".
-    same_start = typed[0] == written[0] or typed[:2] == written[1::-1]
-    return same_start and OSA.distance(typed, written, score_cutoff=slips) <= slips
+    return OSA.distance(typed, written, score_cutoff=slips) <= slips
 
 
 def _introduces(abstract: str, typed: list[str]) -> bool:
     """Whether an abstract presents something under this name, written as a proper name."""
+    if typed[0].isascii() and abstract.isascii() and typed[0] not in abstract.lower():
+        return False  # Compiling and trying the pattern is slow, and most candidates end here.
     name = r"[\s-]?".join(map(re.escape, typed))
     found = re.search(rf"\b{_INTRODUCING},? (?:the )?[\"“']?({name})\b", abstract, re.IGNORECASE)
     return bool(found and not found[1].islower())
