@@ -15,8 +15,10 @@ CREATE TABLE journal (
 );
 CREATE INDEX journal_by_kind ON journal (kind);
 
+-- Bulky rows are kept in the order written, with the key in an index. Ordered by key, each stub
+-- that became a paper would split a page in the middle of the file.
 CREATE TABLE papers (
-    key INTEGER PRIMARY KEY,
+    key INTEGER NOT NULL UNIQUE,
     stub INTEGER NOT NULL,
     references_known INTEGER NOT NULL,
     fingerprint INTEGER NOT NULL,
@@ -26,7 +28,7 @@ CREATE TABLE papers (
 -- Lets whole-library reads pass over the text.
 CREATE INDEX outlines ON papers (key, stub, references_known, fingerprint, year);
 
-CREATE TABLE dossiers (key INTEGER PRIMARY KEY, dossier TEXT NOT NULL);
+CREATE TABLE dossiers (key INTEGER NOT NULL UNIQUE, dossier TEXT NOT NULL);
 CREATE TABLE bodies (name TEXT PRIMARY KEY, body TEXT NOT NULL);
 
 CREATE TABLE clues (
@@ -39,7 +41,11 @@ CREATE TABLE clues (
 
 CREATE TABLE notes (kind TEXT NOT NULL, key TEXT NOT NULL, note TEXT NOT NULL, PRIMARY KEY (kind, key));
 
-CREATE TABLE reference_lists (citing INTEGER PRIMARY KEY, era INTEGER NOT NULL, cited BLOB NOT NULL);
+CREATE TABLE reference_lists (
+    citing INTEGER NOT NULL UNIQUE,
+    era INTEGER NOT NULL,
+    cited BLOB NOT NULL
+);
 
 -- The same citations, by cited paper. Those written at about one time share an era, so that a batch
 -- rewrites a few megabytes of this table, and not a page for each citation.
