@@ -23,7 +23,7 @@ from citeweave.evals.suites.coverage import Coverage, before
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.survey import subject_of
 from citeweave.retrieval.survey._ranking import features
-from citeweave.retrieval.topics import topic_fits
+from citeweave.retrieval.topic_fits import topic_fits
 
 PAPERS_A_YEAR = 15
 

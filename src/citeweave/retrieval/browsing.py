@@ -26,6 +26,7 @@ from citeweave.retrieval.stances import contexts_of
 # Matches beyond these follow by citations, so that every page sees one and the same ranking.
 _RANKED_BY_RELEVANCE = 1000
 _NEAR_MATCHES = 50
+_NAME_FIELDS = ("authors", "venue")
 _RANKED_AT_ONCE = 1000
 
 
@@ -72,13 +73,19 @@ def _having(corpus: Corpus, text: str) -> Keys:
     """The paper that the text identifies, or those with each word in text, authors or venue."""
     if named := corpus.store.keys_for([text, identifiers.parse_key(text)]):
         return np.unique(list(named.values()))
-    having = corpus.graph.imported
-    for word in dict.fromkeys(content_words(text)):
-        found = corpus.mask_of(corpus.texts.having("text", search_words(word)))
-        for field in ("authors", "venue"):
-            found[corpus.names.having(field, [word])] = True
-        having = having & found
-    return np.flatnonzero(having)
+    having = None
+    # The rarest word goes first, and the others are sought only among the papers that have it.
+    for word in sorted(set(content_words(text)), key=lambda word: _frequency(corpus, word)):
+        found = [corpus.texts.having("text", search_words(word), having)]
+        found += [corpus.names.having(field, [word], having) for field in _NAME_FIELDS]
+        having = summed(np.concatenate(found)).keys
+    assert having is not None
+    return having
+
+
+def _frequency(corpus: Corpus, word: str) -> int:
+    in_names = (corpus.names.frequency(field, word) for field in _NAME_FIELDS)
+    return corpus.texts.frequency("text", word) + sum(in_names)
 
 
 def citation_map(corpus: Corpus, names: Sequence[str], neighbours: int) -> CitationMap:

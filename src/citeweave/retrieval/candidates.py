@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,7 @@ def candidates(corpus: Corpus, name: str) -> list[Candidate]:
         if any(map(_is_a_long_title, likeliest)):
             return likeliest
     years = [int(word) for word in typed if re.fullmatch(r"[12][0-9]{3}", word)]
-    among = np.flatnonzero(np.isin(corpus.graph.years, years)) if years else None
+    among = reduce(np.logical_or, (corpus.graph.years == y for y in years)) if years else None
     found = [
         corpus.names.best("title", [*typed, *joined], PER_FIELD, typos=True)[0],
         with_every_word,

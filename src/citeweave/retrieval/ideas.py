@@ -1,16 +1,17 @@
 """Papers to stand for the ideas at the ends of a lineage, as in "how did treemaps lead to …"."""
 
 import re
+from itertools import product
 
 import numpy as np
 
 from citeweave.core.text import STOP_WORDS, search_words, words
 from citeweave.graph_store.protocol import Keys
 from citeweave.graph_store.text_index import stems
-from citeweave.retrieval.algorithms.paths import hops_from
+from citeweave.retrieval.algorithms.corridors import fewest_hops
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.matching import ranking
-from citeweave.retrieval.topics import topic_fits
+from citeweave.retrieval.topic_fits import topic_fits
 
 _WORDS_IN_AN_IDEA = 5
 _JOINING_WORDS = {"a", "an", "the", "of", "for", "in", "on", "and"}
@@ -29,7 +30,7 @@ def papers_on(corpus: Corpus, name: str) -> Keys:
     fits = topic_fits(corpus, name)
     # Nearness in meaning is not enough to stand for an idea: its rarest word must be there.
     rarest = max(search_words(name), key=lambda word: corpus.texts.rarity("text", word))
-    keys = np.intersect1d(fits.at_least(_LEAST_FIT), corpus.texts.having("text", [rarest]))
+    keys = corpus.texts.having("text", [rarest], fits.at_least(_LEAST_FIT))
     merit = fits.of(keys).clip(0, 1) ** 2 * np.log(2 + corpus.graph.citation_counts[keys])
     best, wanted = ranking(keys, merit, _TEXTS_CONSULTED), set(stems(search_words(name)))
     titled = [wanted <= set(stems(search_words(one.title))) for one in corpus.papers(keys[best])]
@@ -42,14 +43,12 @@ def linked_ends(corpus: Corpus, choices: list[Keys], max_hops: int) -> list[int]
     graph = corpus.graph
     if len(choices) == 1:
         return [int(key) for key in choices[0] if graph.reference_counts[key]][:1] or None
-    origins, results = choices
-    pairs = []
-    for rank, origin in enumerate(origins.tolist()):
-        hops = hops_from(graph.cited_by, origin, max_hops)[results]
-        is_later = (graph.years[results] >= graph.years[origin]) | (graph.years[results] == 0)
-        for at in np.flatnonzero((hops > 0) & (hops <= max_hops) & is_later)[:1]:
-            pairs.append((rank + at, [origin, int(results[at])]))
-    return min(pairs)[1] if pairs else None
+    pairs = product(*(enumerate(keys.tolist()) for keys in choices))
+    for _, origin, result in sorted((rank + at, one, two) for (rank, one), (at, two) in pairs):
+        is_later = graph.years[result] >= graph.years[origin] or not graph.years[result]
+        if is_later and origin != result and fewest_hops(graph, origin, result, max_hops):
+            return [origin, result]
+    return None
 
 
 def _is_an_idea(corpus: Corpus, name: str) -> bool:

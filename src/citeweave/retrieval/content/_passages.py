@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from citeweave.core.papers import Paper
 from citeweave.core.records import Paragraph
 from citeweave.core.sentences import Span, split
@@ -80,7 +78,7 @@ def likeliest_passages(corpus: Corpus, asked: Asked, allowed: Mask, papers: int)
     depth = max(papers, _PAPERS_BY_ABSTRACT)
     closest = match(corpus, " ".join(asked.words), allowed, depth).keys.tolist()
     searchable = with_paragraphs(corpus)
-    among = np.flatnonzero(searchable & allowed) if (searchable & ~allowed).any() else None
+    among = searchable & allowed if (searchable & ~allowed).any() else None
     places = corpus.passages.best_places(asked.words, _PARAGRAPHS_SEARCHED, among)
     elsewhere = {(key, position) for key, position in places if key not in closest}
     return passages_of(corpus, closest) + _at(corpus, elsewhere)

@@ -16,11 +16,12 @@ from citeweave.retrieval.request import Request
 from citeweave.retrieval.survey._ranking import scored
 from citeweave.retrieval.survey._roles import RECENT_YEARS
 from citeweave.retrieval.survey._subject import subject_of
-from citeweave.retrieval.topics import FIT_OF_A_MEMBER, Fits, topic_fits
+from citeweave.retrieval.topic_fits import FIT_OF_A_MEMBER, Fits, topic_fits
 
 # Fit is relative to the best matches, so one near-identical title can dwarf other good ones.
 _COSINE_OF_A_MEMBER = 0.55
 _BEST_MATCHES = 500
+_MOST_VECTORS_READ = 30_000
 _FIT_OF_A_NEIGHBOUR = 0.2
 _FIT_BESIDE_A_THIN_TOPIC = 0.35
 # With this many members, each may bring one neighbour; with half as many, every second may.
@@ -42,17 +43,20 @@ class Gathered(NamedTuple):
     scores: Scores
     core: Mask
     """The imported papers that are squarely on the topic, gathered or not."""
+    is_cut_short: bool
+    """Whether a large library is likely to have more of those."""
 
 
 def gather(corpus: Corpus, request: Request) -> Gathered:
     graph, named = corpus.graph, request.subjects
     text = " ".join([subject_of(request.topic or ""), *(p.title for p in corpus.papers(named))])
-    fits = topic_fits(corpus, text)
+    passes = passing(corpus, request.filters)
+    fits = topic_fits(corpus, text, passes)
     core = _core(corpus, text, fits, named)
     near = corpus.mask_of(_neighbours(corpus, core, fits, request.limit))
-    allowed = passing(corpus, request.filters) & (core | near)
+    allowed = passes & (core | near)
     keys, odds = scored(corpus, text, fits, allowed, named)
-    has_every_word = corpus.mask_of(corpus.texts.having("text", search_words(text)))[keys]
+    has_every_word = np.isin(keys, corpus.texts.having("text", search_words(text), keys))
     head_starts = _HEAD_START_OF_A_MEMBER * np.where(has_every_word, _FOR_USING_EVERY_WORD, 1)
     totals = odds + head_starts * core[keys]
     scores = dict(zip(keys.tolist(), totals.tolist(), strict=True))
@@ -60,14 +64,16 @@ def gather(corpus: Corpus, request: Request) -> Gathered:
     keys = keys[ranking(keys, np.array([scores[key] for key in keys.tolist()]))]
     ranked = [*named, *_both_ends(corpus, keys, core, request.limit), *keys.tolist()]
     chosen = _within_quotas(corpus, ranked, core & allowed, request)
-    return Gathered(chosen, np.array([scores[key] for key in chosen]), core & graph.imported)
+    needs = np.array([scores[key] for key in chosen])
+    return Gathered(chosen, needs, core & graph.imported, fits.is_cut_short)
 
 
 def _core(corpus: Corpus, text: str, fits: Fits, named: list[int]) -> Mask:
     graph = corpus.graph
     core = corpus.mask_of(fits.at_least(FIT_OF_A_MEMBER)) & graph.imported
     if vectors := corpus.vectors:
-        keys = np.union1d(fits.keys, match(corpus, text, graph.imported, _BEST_MATCHES).keys)
+        fittest = fits.keys[ranking(fits.keys, fits.values, _MOST_VECTORS_READ)]
+        keys = np.union1d(fittest, match(corpus, text, graph.imported, _BEST_MATCHES).keys)
         core[keys[vectors.cosines(corpus.encode(text), keys) >= _COSINE_OF_A_MEMBER]] = True
     for key in named:
         core[key] = core[graph.references(key)] = core[graph.citers(key)] = True

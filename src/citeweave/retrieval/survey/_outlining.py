@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from citeweave.core.answers import Evidence, Hit, Novelty
+from citeweave.core.answers import Evidence, Hit
 from citeweave.core.papers import Paper
 from citeweave.core.text import counted, search_words
-from citeweave.graph_store.protocol import Keys, Mask
+from citeweave.graph_store.protocol import Keys
 from citeweave.graph_store.text_index import stems
 from citeweave.retrieval import caveats
-from citeweave.retrieval.algorithms.periods import percentile_in_period
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.disruptive import DisruptionScores, disruption_evidence
 from citeweave.retrieval.filters import passing, unknown_name
@@ -96,7 +95,7 @@ def _papers(
         cosine = None
         if corpus.vectors and query is not None and not paper.stub:
             cosine = corpus.vectors.cosines(query, np.array([key]))[0]
-        evidence = match_evidence(subject, paper, cosine) + _links(corpus, key, gathered.core)
+        evidence = match_evidence(subject, paper, cosine) + _links(corpus, key, gathered)
         if key in named:
             evidence.insert(
                 0, Evidence(kind="match", text="The review was asked to start from it.")
@@ -106,19 +105,11 @@ def _papers(
         return {
             "evidence": evidence,
             "disruption": disruption.of(key) if graph.imported[key] else None,
-            "novelty": _novelty(corpus, key),
+            "novelty": novelty_scores(corpus).of(key),
         }
 
     lowest = min(scores.values())
     return hits(corpus, keys, (scores.get(key, lowest) for key in keys.tolist()), findings)
-
-
-def _novelty(corpus: Corpus, key: int) -> Novelty | None:
-    scores = novelty_scores(corpus)
-    if np.isnan(scores.strengths[key]):
-        return None
-    percentile = percentile_in_period(scores.strengths, corpus.graph.years, key)
-    return Novelty(z=scores.z[key], pairs=scores.pairs[key], percentile=percentile)
 
 
 def _explain_turns(corpus: Corpus, keys: Keys, found: Outline) -> None:
@@ -131,14 +122,12 @@ def _explain_turns(corpus: Corpus, keys: Keys, found: Outline) -> None:
             paper.evidence += scored.evidence
 
 
-def _links(corpus: Corpus, key: int, core: Mask) -> list[Evidence]:
-    graph = corpus.graph
+def _links(corpus: Corpus, key: int, gathered: Gathered) -> list[Evidence]:
+    graph, core = corpus.graph, gathered.core
     citers, cited = (core[ends].sum() for ends in (graph.citers(key), graph.references(key)))
     members = counted(np.count_nonzero(core), "paper")
-    text = (
-        f"Of the {members} in the library on the topic, it is cited by {citers:,} and cites "
-        f"{cited:,}."
-    )
+    which = "closest to" if gathered.is_cut_short else "in the library on"
+    text = f"Of the {members} {which} the topic, it is cited by {citers:,} and cites {cited:,}."
     return [Evidence(kind="counts", text=text)]
 
 

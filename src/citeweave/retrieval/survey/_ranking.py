@@ -12,7 +12,7 @@ from citeweave.retrieval import related
 from citeweave.retrieval.algorithms.spreading import links_to
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.matching import Scores, ranking
-from citeweave.retrieval.topics import Fits
+from citeweave.retrieval.topic_fits import Fits
 
 # They give log-odds. scripts/fit_review.py fits them.
 WEIGHTS = {
