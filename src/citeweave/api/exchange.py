@@ -124,7 +124,8 @@ class Exchange(LibraryBase):
             found = [resolve(corpus, p.id if isinstance(p, Paper) else p) for p in papers]
             keys = np.array(list(dict.fromkeys(each.key for each in found)), dtype=np.int64)
             warnings += [warning for each in found for warning in each.warnings]
-        export.write(Selection(self._store, corpus.graph, keys, self._progress), path, chosen)
+        selection = Selection(self._store, corpus.graph, keys, self._progress)
+        warnings += export.write(selection, path, chosen, self._encoder.name)
         return Exported(file=str(path), format=chosen, written=len(keys), warnings=warnings)
 
     def save(self, answer: Answer, file: StrPath) -> list[Path]:

@@ -148,6 +148,8 @@ class LibraryInfo(Displayable):
     citations: int
     contexts: int
     embedded: int
+    vector_recall: float | None = None
+    """The vector index's measured recall@10, if it is approximate. Otherwise search is exact."""
     imports: list[Import] = Field(default_factory=list)
     topics: list[str] = Field(default_factory=list)
     warnings: list[str] = Field(default_factory=list)
@@ -163,6 +165,11 @@ class LibraryInfo(Displayable):
         rows = [[name, f"{count:,}"] for name, count in counts.items()]
         heading = f"Library at {escape(self.location)}"
         parts = [heading, table(["Holds", "Count"], rows)]
+        if self.vector_recall is not None:
+            parts.append(
+                "Search by meaning uses an approximate index, whose recall@10 against exact search "
+                f"measured {self.vector_recall:.3f}."
+            )
         if self.imports:
             rows = [
                 [i.id, i.when[:10], f"{i.papers:,}", described(i.inputs, i.filters)]

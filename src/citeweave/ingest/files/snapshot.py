@@ -7,10 +7,13 @@ data/jsonl/works/updated_date=2026-06-01/part_0000.gz   since then, beside data/
 import re
 from pathlib import Path, PurePath
 
-from citeweave.core.text import clean
+from citeweave.core.text import clean, counted
+from citeweave.ingest.files import limits
 from citeweave.ingest.files.source import Source
 
+_DATED = "updated_date="
 _PARTITION = re.compile(r"(.*)[/\\ ]updated_date=([^/\\]+)[/\\][^/\\]+")
+_LISTED = re.compile(r'/works/(updated_date=[^/"]+)/([^/".]+)([^/"]*)"')
 _OTHER_ENTITIES = frozenset(
     """authors awards concepts continents countries domains fields funders indexes institutions
     institution-types keywords languages licenses oa-statuses publishers sdgs source-types sources
@@ -51,7 +54,7 @@ def holds_other_entities(source: Source) -> bool:
 def is_aside(file: PurePath) -> bool:
     """Whether its name alone shows that a file is a snapshot's, and holds no works."""
     folder = file.parent
-    if folder.name.startswith("updated_date="):
+    if folder.name.startswith(_DATED):
         return folder.parent.name in _OTHER_ENTITIES
     if _LISTS.fullmatch(file.name):
         return folder.name in _HOLDS_LISTS
@@ -62,7 +65,7 @@ def asides(folder: Path, children: list[Path]) -> set[Path]:
     """The files and folders in `folder` that need not be opened."""
     names = {child.name for child in children}
     unwanted = set()
-    if any(name.startswith("updated_date=") for name in names):
+    if any(name.startswith(_DATED) for name in names):
         is_other = folder.resolve().name in _OTHER_ENTITIES
         unwanted |= names if is_other else set(filter(_LISTS.fullmatch, names))
     if "works" in names and _partitions(folder / "works"):
@@ -77,10 +80,36 @@ def asides(folder: Path, children: list[Path]) -> set[Path]:
 
 def is_parquet(children: list[Path]) -> bool:
     """Whether these are partitions that hold nothing else, which makes one fault and not many."""
-    partitions = (child for child in children if child.name.startswith("updated_date="))
+    partitions = (child for child in children if child.name.startswith(_DATED))
     files = [file for folder in partitions for file in folder.glob("[!.]*")]
     return bool(files) and all(file.suffix == ".parquet" for file in files)
 
 
+def warnings(passed_over: list[Path]) -> list[str]:
+    """What a user should know of the `asides`: the folders left unread, and any missing works."""
+    folders = (path for path in passed_over if path.is_dir())
+    names = {f.resolve().parent.name if f.name.startswith(_DATED) else f.name for f in folders}
+    listed = ", ".join(sorted(names)).replace("parquet", "parquet (Parquet is not read)")
+    found = [f"Only the snapshot's works were read, and not these folders: {listed}."] * bool(names)
+    for manifest in (path for path in passed_over if path.name.startswith("manifest")):
+        if missing := _missing(manifest):
+            found.append(
+                f"{manifest} lists {counted(len(missing), 'file')} that the folder lacks, such as "
+                f"{min(missing)}. Unless that is meant, finish the download and add it again."
+            )
+    return list(map(clean, found))
+
+
+def _missing(manifest: Path) -> list[str]:
+    """Files are compared without their endings, since people unpack and rename them."""
+    here = {(f.parent.name, f.name.partition(".")[0]) for f in manifest.parent.glob(f"{_DATED}*/*")}
+    try:
+        with manifest.open(errors="replace") as file:
+            listed = _LISTED.findall(file.read(limits.MAX_LINE_CHARS)) if here else []
+    except OSError:
+        return []
+    return [f"{date}/{name}{ending}" for date, name, ending in listed if (date, name) not in here]
+
+
 def _partitions(folder: Path) -> bool:
-    return any(folder.glob("updated_date=*"))
+    return any(folder.glob(f"{_DATED}*"))

@@ -14,7 +14,7 @@ from citeweave.core.records import Record, Skipped
 from citeweave.ingest.files import json_file, json_lines, limits, paths, pdf, snapshot, xml_text
 from citeweave.ingest.files.containers import unpack
 from citeweave.ingest.files.readers import reader_for
-from citeweave.ingest.files.source import Source
+from citeweave.ingest.files.source import HEAD_BYTES, Source
 from citeweave.ingest.streaming.units import Lines, Unit, WholeFile, read_lines, read_whole
 from citeweave.ingest.streaming.wanted import Wanted
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 PIECE_BYTES = limits.MIB
 _MOST_XML_BYTES = 8 * limits.MIB
+_BUFFERED_BYTES = 2 * HEAD_BYTES
 _LEAST_UNIT_BYTES = 1000
 _BYTES_PER_PART = 100  # Of a record: a reference or a paragraph.
 _MOST_LINES_WITHOUT_A_CUT = 1000
@@ -90,6 +91,8 @@ class _Cutter:
     def __init__(self, wanted: Wanted) -> None:
         self._wanted = wanted
         self._bytes_read = 0
+        self._bytes_held = _BUFFERED_BYTES
+        """At most so many have been read from the disk, and are in no unit yet."""
         self.edition = ""
 
     def units(self, roots: list[Path], start: Position) -> Iterator[tuple[Unit, Position]]:
@@ -111,7 +114,7 @@ class _Cutter:
         try:
             with _CountedFile(found) as counted, io.BufferedReader(counted) as file:
                 for unit in unpack(paths.place_of(found), file, self._cut):
-                    self._bytes_read = counted.count
+                    self._bytes_read = max(self._bytes_read, counted.count - self._bytes_held)
                     yield unit
         except OSError as error:
             yield paths.unopened(found, error)
@@ -119,6 +122,7 @@ class _Cutter:
     def _cut(self, source: Source) -> Iterator[Unit]:
         """A small file goes whole. A large one is cut, or if it cannot be, is read here."""
         self.edition = snapshot.partition(source.origin)[1]
+        self._bytes_held = _BUFFERED_BYTES
         most = _most_bytes(source)
         data = source.take(most + 1)
         if len(data) <= most and not source.damage:
@@ -129,6 +133,7 @@ class _Cutter:
         if reader_for(source) is json_file.READER and not is_array:
             yield from self._blocks(source)
         else:
+            self._bytes_held += most
             yield from read_whole(source, self._wanted)
 
     def _blocks(self, source: Source) -> Iterator[Unit]:
@@ -142,6 +147,7 @@ class _Cutter:
             elif text.count("\n") > _MOST_LINES_WITHOUT_A_CUT or len(text) > limits.MAX_LINE_CHARS:
                 break
         if text:
+            self._bytes_held += len(text)
             rest = Lines(source.place, source.origin, text, line)
             yield from read_lines(rest, self._wanted, then=stream.read)
 

@@ -12,7 +12,7 @@ from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.protocol import GraphStore
 from citeweave.ingest import pipeline
 from citeweave.ingest.catalogue.prepared import Prepared
-from citeweave.ingest.files.paths import place_of
+from citeweave.ingest.files import snapshot
 from citeweave.ingest.streaming.checkpoint import Checkpoint, Inputs, survey
 from citeweave.ingest.streaming.cutting import Position, pieces
 from citeweave.ingest.streaming.parsing import Parsed, parsed_pieces
@@ -22,6 +22,8 @@ STAGE = "Importing (bytes)"
 # A batch grows with what is stored already, from `pipeline.BATCH_WEIGHT` to one of these.
 _MOST_WEIGHT = 100_000
 _MOST_WEIGHT_ON_A_SERVER = 25_000
+_LEAST_WEIGHT = 10
+_CHARACTERS_PER_WEIGHT = 150
 _MOST_SECONDS_BETWEEN_COMMITS = 5
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -49,7 +51,7 @@ def importing(
     report.warnings = [
         *report.warnings,
         *state.tally.warnings(wanted),
-        *_passed_over(inputs.asides),
+        *snapshot.warnings(inputs.asides),
         *pipeline.lacking_references(state.without_references),
     ]
     yield report
@@ -87,7 +89,7 @@ class _Job:
         if edition != self._edition and self._batch.items:
             self._commit()
         self._batch.add(parsed)
-        self._weight += sum(item.weight for item in parsed.items if isinstance(item, Prepared))
+        self._weight += sum(map(_weight, parsed.items))
         self._edition, self._end = edition, end
         most = _MOST_WEIGHT_ON_A_SERVER if "://" in self._store.location else _MOST_WEIGHT
         is_full = self._weight >= min(most, max(pipeline.BATCH_WEIGHT, self.state.weight // 2))
@@ -131,12 +133,12 @@ class _Job:
         self._due = time.monotonic() + _MOST_SECONDS_BETWEEN_COMMITS
 
 
-def _passed_over(asides: list[Path]) -> list[str]:
-    folders = [place_of(Path(path.name)) for path in asides if path.is_dir()]
-    if not folders:
-        return []
-    names = [f"{name} (Parquet is not read)" if name == "parquet" else name for name in folders]
-    return [f"Only the snapshot's works were read, and not these folders: {', '.join(names)}."]
+def _weight(item: pipeline.Storable) -> int:
+    """A paper with no references still takes time, and a long text takes memory."""
+    if not isinstance(item, Prepared):
+        return _LEAST_WEIGHT
+    characters = len(item.body) + len(item.head.title) + len(item.head.abstract)
+    return max(item.weight, _LEAST_WEIGHT, characters // _CHARACTERS_PER_WEIGHT)
 
 
 @contextmanager

@@ -30,6 +30,7 @@ class Format(StrEnum):
     csv = "csv"
     graphml = "graphml"
     jsonl = "jsonl"
+    neo4j = "neo4j"
 
 
 @app.command(rich_help_panel=_PANEL)
