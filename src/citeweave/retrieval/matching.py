@@ -39,7 +39,8 @@ def match(corpus: Corpus, text: str, allowed: Mask, limit: int) -> Matches:
     if vectors := corpus.vectors:
         query = corpus.encode(text)
         near, nearness = vectors.nearest_with_cosines(query, depth, among)
-        is_added = (nearness >= _LEAST_COSINE_WITHOUT_WORDS) & ~np.isin(near, keys, kind="sort")
+        is_added = nearness >= _LEAST_COSINE_WITHOUT_WORDS
+        is_added &= np.isin(near, keys, assume_unique=True, invert=True, kind="sort")
         cosines = np.concatenate([vectors.cosines(query, keys), nearness[is_added]])
         by_words = scores * (1 - _SHARE_OF_MEANING)
         scores = _SHARE_OF_MEANING * cosines.clip(0) / cosines.max(initial=1e-9)

@@ -4,16 +4,15 @@ import numpy as np
 
 from citeweave.core.answers import Evidence, Findings
 from citeweave.core.papers import Paper
-from citeweave.core.text import content_words, counted, search_words
+from citeweave.core.text import content_words, counted
 from citeweave.graph_store.protocol import Keys
-from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import passing
 from citeweave.retrieval.hits import hits, in_order, nothing_matches
 from citeweave.retrieval.matching import Scores, match, ranking
 from citeweave.retrieval.request import Request
 from citeweave.retrieval.topics import FIT_OF_A_MEMBER, scope_of
-from citeweave.retrieval.vocabulary import absence_warnings
+from citeweave.retrieval.vocabulary import absence_warnings, words_shared
 
 _WORDS_SHOWN = 8
 _NONE_SQUARELY = "No paper is squarely on the topic: these are the best matches."
@@ -68,9 +67,7 @@ def _listing(corpus: Corpus, request: Request) -> Findings:
 
 
 def match_evidence(text: str, paper: Paper, cosine: float | None) -> list[Evidence]:
-    held = set(stems(search_words(paper.text)))
-    wanted = list(dict.fromkeys(content_words(text)))
-    shared = [word for word in wanted if held.issuperset(stems(search_words(word)))]
+    shared = words_shared(list(dict.fromkeys(content_words(text))), paper.text)
     parts = []
     if shared:
         parts.append(f"Shares the words: {', '.join(shared[:_WORDS_SHOWN])}.")

@@ -5,6 +5,7 @@ from collections import Counter
 from rapidfuzz.distance import OSA
 
 from citeweave.core.text import content_words, search_words, words
+from citeweave.graph_store.text_index import stems
 from citeweave.retrieval.corpus import Corpus
 
 # A longer text is a question or an abstract, and no paper is expected to have all its words.
@@ -38,6 +39,18 @@ def absence_warnings(corpus: Corpus, topic: str) -> list[str]:
             "so any papers listed may only be near that topic."
         ]
     return []
+
+
+def words_shared(wanted: list[str], text: str) -> list[str]:
+    """Those of some content words that a text has, in any inflection or spelling."""
+    held = set(words(text))
+    if absent := [word for word in wanted if word not in held]:
+        roots = stems(search_words(" ".join(absent)))
+        # Stemming is slow, and only these can have such a stem: "oestrus" is folded to "estrus".
+        starts = ("ae", "oe", *(root[0] for root in roots))
+        alike = stems(search_words(" ".join([word for word in held if word.startswith(starts)])))
+        held.update(word for word, root in zip(absent, roots, strict=False) if root in alike)
+    return [word for word in wanted if word in held]
 
 
 def _respelt(corpus: Corpus, word: str) -> str | None:
