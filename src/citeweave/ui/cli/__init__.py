@@ -1,6 +1,7 @@
 """The `citeweave` command."""
 
 import errno
+import io
 import os
 import sys
 from contextlib import suppress
@@ -54,6 +55,11 @@ def _shared_options(
 
 
 def main() -> None:
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # With PYTHONUNBUFFERED, output that only partly fitted would be cut short in silence.
+        sys.stdout = io.TextIOWrapper(
+            io.BufferedWriter(raw), sys.stdout.encoding, sys.stdout.errors, line_buffering=True
+        )
     try:
         app(prog_name="citeweave")
     except OSError as error:
