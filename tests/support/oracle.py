@@ -13,7 +13,7 @@ def citation_graph(papers):
     """`papers` are (name, year, references). An edge runs from the citing to the cited paper."""
     graph = nx.DiGraph()
     for name, year, references in papers:
-        graph.add_node(name, year=year)
+        graph.add_node(name, year=year, whole=references is not None)
         graph.add_edges_from((name, cited) for cited in references or () if cited != name)
     return graph
 
@@ -29,9 +29,9 @@ def disruption(graph, name):
     return len(citers - cite_references), len(citers & cite_references), len(later - citers)
 
 
-def novelty(graph, name):
+def novelty(graph, name, history_to_round=10_000):
     """The 10th-percentile z-score, or None."""
-    citers, chance = _before(graph, year(graph, name))
+    citers, chance = _before(graph, year(graph, name), history_to_round)
     known = [cited for cited in graph[name] if cited in citers]
     if len(known) < 3 or not chance:
         return None
@@ -43,14 +43,16 @@ def novelty(graph, name):
 
 
 @cache
-def _before(graph, limit):
+def _before(graph, limit, history_to_round):
     earlier = [name for name in graph if 0 < year(graph, name) < limit]
     citers = {}
     for name in earlier:
         for cited in graph[name]:
             citers.setdefault(cited, set()).add(name)
     lengths = [graph.out_degree(name) for name in earlier]
-    return citers, sum(n * (n - 1) for n in lengths) / max(sum(lengths), 1) ** 2
+    chance = sum(n * (n - 1) for n in lengths) / max(sum(lengths), 1) ** 2
+    whole = sum(graph.nodes[name]["whole"] for name in earlier)
+    return citers, float(f"{chance:.3g}") if whole >= history_to_round else chance
 
 
 def co_mentions(graph, name):

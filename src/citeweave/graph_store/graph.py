@@ -105,36 +105,42 @@ def _are_few(changed: Keys, arrays: Arrays) -> bool:
 
 def _empty() -> Arrays:
     columns = {name: np.empty(0, dtype=kind) for name, kind in _COLUMNS.items()}
-    return columns | {"cited": np.empty(0, np.int32), "cited_starts": np.zeros(1, np.int32)}
+    links = {"cited": np.empty(0, np.int32), "cited_starts": np.zeros(1, np.int32)}
+    return columns | links | {"exists": np.empty(0, dtype=bool)}
 
 
 def _patched(
     before: Arrays, changed: Keys, outline: NDArray[np.void], pairs: NDArray[np.int32]
 ) -> Arrays:
     """`before` without the changed papers, and with the given papers and citations."""
-    keys, citing, cited = outline["key"], pairs[:, 0], pairs[:, 1]
-    old_size = len(before["years"])
-    size = max(old_size, int(keys.max(initial=-1)) + 1, int(pairs.max(initial=-1)) + 1)
-    is_kept = np.arange(size) < old_size
-    is_kept[changed[changed < size]] = False
-    fresh = (outline["year"], ~outline["stub"], outline["references_known"], outline["fingerprint"])
+    is_kept = before["exists"].copy()
+    is_kept[changed[changed < len(is_kept)]] = False
+    kept, keys = np.flatnonzero(is_kept), outline["key"]
+    size = int(max(kept.max(initial=-1), keys.max(initial=-1), pairs.max(initial=-1))) + 1
+    columns = {
+        "years": outline["year"],
+        "imported": ~outline["stub"],
+        "references_known": outline["references_known"],
+        "fingerprints": outline["fingerprint"],
+        "exists": True,
+    }
     arrays: Arrays = {}
-    for name, values in zip(_COLUMNS, fresh, strict=True):
-        arrays[name] = np.pad(before[name], (0, size - old_size)) * is_kept
-        arrays[name][keys] = values
+    for name, values in columns.items():
+        arrays[name] = np.zeros(size, dtype=before[name].dtype)
+        arrays[name][kept], arrays[name][keys] = before[name][kept], values
 
     old_lengths = np.diff(before["cited_starts"])
-    lengths = np.pad(old_lengths, (0, size - old_size)) * is_kept
-    lengths += np.bincount(citing, minlength=size)
-    stays = np.repeat(is_kept, lengths)
-    links = np.empty(len(stays), dtype=np.int32)
-    links[stays] = before["cited"][np.repeat(is_kept[:old_size], old_lengths)]
-    links[~stays] = cited
+    lengths = np.bincount(pairs[:, 0], minlength=size)
+    is_new = lengths > 0
+    lengths[kept] = old_lengths[kept]
+    is_new = is_new.repeat(lengths)
+    cited = np.empty(len(is_new), dtype=np.int32)
+    cited[is_new], cited[~is_new] = pairs[:, 1], before["cited"][is_kept.repeat(old_lengths)]
     starts = np.cumsum(np.pad(lengths, (1, 0)), dtype=np.int32)
-    # Each citation's value is beside the point: any array of that length will do.
-    cited_by = csr_array((stays, links, starts), shape=(size, size)).T.tocsr()
+    # Only the pattern is wanted, so any values of that length will do.
+    cited_by = csr_array((is_new, cited, starts), shape=(size, size)).T.tocsr()
     return arrays | {
-        "cited": links,
+        "cited": cited,
         "cited_starts": starts,
         "citing": cited_by.indices,
         "citing_starts": cited_by.indptr,

@@ -122,7 +122,8 @@ def _likeliest_origin(corpus: Corpus, result: int, max_hops: int) -> int | None:
     levels, titled = [], 0
     for level in levels_from(graph.cites, result, max_hops):
         levels.append(level)
-        if (titled := titled + np.count_nonzero(graph.fingerprints[level])) >= _ORIGINS_CONSIDERED:
+        titled += int(np.count_nonzero(graph.fingerprints[level]))
+        if titled >= _ORIGINS_CONSIDERED:
             break
     if not levels:
         return None

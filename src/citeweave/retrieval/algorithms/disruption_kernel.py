@@ -19,7 +19,8 @@ Bits = NDArray[np.uint64]
 
 # A few hundredths of a second.
 STEPS_PER_PART = 20_000_000
-_LEAST_CITERS_OF_A_HUB = 64
+_STEPS_TO_START = 10
+LEAST_CITERS_OF_A_HUB = 64
 
 _ONE = np.uint64(1)
 
@@ -55,7 +56,7 @@ def parts_of(tile: Tile) -> Iterator[Part]:
     cited_by = cites.T.tocsr()
     citations = np.diff(cited_by.indptr)
     words = len(years) // 64 + 1
-    hub_size = max(words // 2, _LEAST_CITERS_OF_A_HUB)
+    hub_size = max(words // 2, LEAST_CITERS_OF_A_HUB)
     much_cited = np.flatnonzero(citations >= hub_size)
     hub_of = np.full(len(citations), -1, dtype=np.int32)
     hub_of[much_cited] = np.arange(len(much_cited))
@@ -70,7 +71,8 @@ def parts_of(tile: Tile) -> Iterator[Part]:
     own = tile.targets.cites
     starts, items = _rows(own.indptr, own.indices)
     later = (len(years) - np.searchsorted(years, tile.targets.years, "right")).astype(np.int32)
-    steps = row_sums(own, (citations.clip(0, hub_size) + 8)[own.indices]) + citations[tile.numbers]
+    steps = row_sums(own, (citations.clip(0, hub_size) + _STEPS_TO_START)[own.indices])
+    steps += citations[tile.numbers] + _STEPS_TO_START
     for span in runs(steps, STEPS_PER_PART):
         references = Rows(starts[span.start : span.stop + 1], items)
         yield Part(others, references, tile.numbers[span], later[span], steps[span].sum())
@@ -120,8 +122,7 @@ def _count(
         for work in references:
             is_reference[work] = False
         if nk + nj:
-            for word in range(len(in_use)):
-                in_use[word] = 0
+            in_use.fill(0)
 
 
 @subroutine

@@ -34,7 +34,7 @@ HISTORY_TO_ROUND = 10_000
 # Four bytes each. Every round walks the earlier papers again.
 PAIRS_PER_ROUND = 150_000_000
 PAIRS_PER_TILE = 30_000_000
-_PAIRS_PER_SUMMARY = 4_000_000
+PAIRS_PER_SUMMARY = 4_000_000
 
 
 class Novelties(NamedTuple):
@@ -169,7 +169,7 @@ def _summary_parts(
 ) -> Iterator[summary.Part]:
     pairs = pair_counts(np.diff(cites.indptr))
     offsets = np.cumsum(np.pad(pairs, (1, 0)))
-    for span in runs(pairs, _PAIRS_PER_SUMMARY):
+    for span in runs(pairs, PAIRS_PER_SUMMARY):
         starts = cites.indptr[span.start : span.stop + 1]
         counts = together[offsets[span.start] : offsets[span.stop]]
         yield summary.Part(starts, cites.indices, cites.data, titled, chances[span], counts)
