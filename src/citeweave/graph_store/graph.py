@@ -88,7 +88,7 @@ def _current(store: GraphStore, saved: Saved | None) -> Saved:
         if saved and saved.revision == revision:
             return saved
         changed = store.changed_since(saved.revision) if saved else None
-        if saved and changed is not None and _are_few(changed, saved.arrays):
+        if saved and changed is not None and _can_patch(saved.arrays, changed):
             before, keys = saved.arrays, changed.tolist()
             outline, pairs = store.outline(keys), store.citations(keys)
         else:
@@ -99,8 +99,8 @@ def _current(store: GraphStore, saved: Saved | None) -> Saved:
     return Saved(revision, arrays)
 
 
-def _are_few(changed: Keys, arrays: Arrays) -> bool:
-    return len(changed) <= _MOST_CHANGED * len(arrays["years"])
+def _can_patch(arrays: Arrays, changed: Keys) -> bool:
+    return len(changed) < _MOST_CHANGED * len(arrays.get("exists", ()))
 
 
 def _empty() -> Arrays:

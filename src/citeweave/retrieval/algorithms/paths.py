@@ -5,12 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citeweave.graph_store.graph import Links
-from citeweave.graph_store.protocol import Keys
 from citeweave.retrieval.algorithms.corridors import Corridor
-from citeweave.retrieval.algorithms.hops import levels_from
-
-UNREACHED = np.iinfo(np.int32).max
 
 # Only a dense knot of papers that all cite each other comes near this.
 _MAX_STEPS = 200_000
@@ -20,15 +15,6 @@ class Path(NamedTuple):
     papers: list[int]
     """Origin first; each cites the one before."""
     proven_best: bool
-
-
-def hops_from(links: Links, start: int, limit: int) -> Keys:
-    """For every key, the fewest links from `start`, or UNREACHED past `limit`."""
-    hops = np.full(links.shape[0], UNREACHED, dtype=np.int64)
-    hops[start] = 0
-    for hop, level in enumerate(levels_from(links, start, limit), start=1):
-        hops[level] = hop
-    return hops
 
 
 def heaviest_path(way: Corridor, weights: NDArray[np.float64]) -> Path:

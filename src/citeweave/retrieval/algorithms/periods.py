@@ -33,9 +33,3 @@ class Periods:
             scores = self._scores[self._years == year]
             self._sorted[year] = np.sort(scores[~np.isnan(scores)])
         return self._sorted[year]
-
-
-def percentile_in_period(
-    scores: NDArray[np.float64], years: NDArray[np.int32], key: int
-) -> float | None:
-    return Periods(scores, years).percentile(key)
