@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.generated import Field
 
-REVIEW = "review"
+WORKFLOWS = ("ask", "review")
 COLD = ("search", "citing, first ten", "disruptive, on a topic")
 _QUERIES_FOR_A_REVIEW = 5
 _UNLINKED_LINEAGES = 0.2
@@ -69,7 +69,7 @@ class _Drawer:
         yield on_topic("browse", "browse")
         yield Query("ask", "ask", [f"Find papers on {next(self._topics)}"], {})
         if turn % _QUERIES_FOR_A_REVIEW == 0:
-            yield on_topic(REVIEW, "review")
+            yield on_topic("review", "review")
 
     def _paper(self, by_citations: bool) -> int:
         field = self._field

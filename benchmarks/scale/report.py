@@ -6,15 +6,15 @@ from statistics import median
 import numpy as np
 
 from benchmarks.scale.child import SAMPLE_SECONDS, Figures
-from benchmarks.scale.mix import REVIEW
+from benchmarks.scale.mix import WORKFLOWS
 
 METHOD = (
     "The papers and their vectors are generated, so embedding costs far less than with a model. "
     "Memory is the resident size of the whole process tree, mapped files included, sampled every "
-    f"{SAMPLE_SECONDS} s. Reviews are left out of the figures for all queries. A query counts as "
-    "answered if it lists papers and is about the one that was named; some have no answer, such as "
-    "the citers of an uncited paper. A cold query is a whole process, with the files in the "
-    "system's cache."
+    f"{SAMPLE_SECONDS} s. `ask` and `review` are left out of the figures for all queries, since "
+    "their fixed costs would hide the growth of the others. A query counts as answered if it lists "
+    "papers and is about the one that was named; some have no answer, such as the citers of an "
+    "uncited paper. A cold query is a whole process, with the files in the system's cache."
 )
 
 
@@ -54,7 +54,7 @@ def serving(sizes: Sequence[int], served: list[Figures], cold: list[Figures]) ->
     return _table(
         ["Serving, p50 / p95 in ms", *headings, "Ratio of p95", "Answered"],
         *(row(kind, [kind]) for kind in kinds),
-        row("All queries (target: 3 times)", [kind for kind in kinds if kind != REVIEW]),
+        row("All queries (target: 3 times)", [kind for kind in kinds if kind not in WORKFLOWS]),
         single("Peak memory (target: 3 GB at a million)", _each(served, "memory"), _gigabytes),
         single("Without mapped files", _each(served, "private_memory"), _gigabytes),
         *(

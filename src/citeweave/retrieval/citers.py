@@ -79,8 +79,10 @@ def co_mentioned(corpus: Corpus, request: Request) -> Findings:
     mentioning = corpus.store.paragraphs_citing(target)
     paragraphs = shared_paragraphs(mentioning, target)
     close = weights_of({key: len({p.citing for p in found}) for key, found in paragraphs.items()})
-    scope = scope_of(corpus, request, close.keys if request.same_paragraph else together.keys)
-    keys = scope.keys
+    keys = close.keys if request.same_paragraph else together.keys
+    # Only a topic needs to be told of them, and a famous paper has hundreds of thousands.
+    scope = scope_of(corpus, request, keys if request.topic else None)
+    keys = keys[scope.has(keys)]
     citers = together.of(keys)
     # Below 1, so it only orders ties: a work seldom cited without the target goes first.
     devotion = citers / (graph.citation_counts[keys] + 1)
