@@ -20,7 +20,15 @@ from citeweave.retrieval.algorithms import novelty_kernel as kernel
 from citeweave.retrieval.algorithms import novelty_summary as summary
 from citeweave.retrieval.algorithms.digests import Digests, of_references, scrambled, year_by_year
 from citeweave.retrieval.algorithms.novelty_kernel import Numbers, pair_counts
-from citeweave.retrieval.algorithms.tiles import Lists, blocks, by_year, lists_of, runs, tile_of
+from citeweave.retrieval.algorithms.tiles import (
+    Lists,
+    Tile,
+    blocks,
+    by_year,
+    lists_of,
+    runs,
+    tile_of,
+)
 
 # References that earlier papers also cite: no others have a co-citation record.
 MIN_REFERENCES = 3
@@ -35,6 +43,8 @@ HISTORY_TO_ROUND = 10_000
 PAIRS_PER_ROUND = 150_000_000
 PAIRS_PER_TILE = 30_000_000
 PAIRS_PER_SUMMARY = 4_000_000
+
+_STAGE = "Scoring novelty"
 
 
 class Novelties(NamedTuple):
@@ -61,32 +71,27 @@ def novelties(
     progress: Progress = silent,
 ) -> Novelties:
     """The scores of all papers, or of the wanted ones with none for the rest."""
-    size, history = len(graph), _history(graph)
-    result = Novelties(
-        np.full(size, np.nan),
-        np.zeros(size, np.int64),
-        np.zeros(size),
-        np.zeros((size, 2, 5), "i4"),
-    )
-    chances, titled = _chances(graph, history), graph.fingerprints != 0
-    keys, cites = _scorable(
-        graph, history, chances > 0 if wanted is None else wanted & (chances > 0)
-    )
-    result.pairs[keys] = pairs = pair_counts(np.diff(cites.indptr))
-    result.chance[keys] = chances[keys]
-    for span in runs(pairs, PAIRS_PER_TILE if workers.is_remote else PAIRS_PER_ROUND):
-        together = np.zeros(pairs[span].sum(), dtype=np.int32)
+    history, titled = _history(graph), graph.fingerprints != 0
+    chances = _chances(graph, history)
+    keys, cites = _scorable(graph, history, (chances > 0) & (True if wanted is None else wanted))
+    z, pairs = np.full(len(graph), np.nan), np.zeros(len(graph), dtype=np.int64)
+    unusual = np.zeros((len(graph), 2, 5), dtype=np.int32)
+    pairs[keys] = pair_counts(np.diff(cites.indptr))
+    for span in runs(pairs[keys], PAIRS_PER_TILE if workers.is_remote else PAIRS_PER_ROUND):
         chosen, lists = keys[span], cites[span]
+        together = np.zeros(pairs[chosen].sum(), dtype=np.int32)
         earlier = history[graph.years[history] < graph.years[chosen[-1]]]
         count = _on_a_cluster if workers.is_remote else _here
+        # Counting the pairs is about half of the work.
         for share in count(graph, chosen, lists, earlier, together, workers):
-            progress("Scoring novelty", span.start + int(share * (len(chosen) - 1)), len(keys))
+            progress(_STAGE, span.start + int(share * len(chosen)) // 2, len(keys))
         # Sending the counts to a cluster would take longer than summing them up here.
-        parts = _summary_parts(lists, titled, chances[chosen], together)
-        z, unusual = zip(*LOCAL.map(summary.summarise, parts), strict=True)
-        result.z[chosen], result.unusual[chosen] = np.concatenate(z), np.concatenate(unusual)
-        progress("Scoring novelty", span.stop, len(keys))
-    return result
+        parts, done = _summary_parts(lists, titled, chances[chosen], together), span.start
+        for percentiles, shown in LOCAL.map(summary.summarise, parts):
+            summed, done = keys[done : done + len(shown)], done + len(shown)
+            z[summed], unusual[summed] = percentiles, shown
+            progress(_STAGE, (span.stop + done) // 2, len(keys))
+    return Novelties(z, pairs, chances * (pairs > 0), unusual)
 
 
 def digests(graph: CitationGraph) -> Digests:
@@ -139,7 +144,7 @@ def _here(
     workers: Workers,
 ) -> Iterator[float]:
     """Fill in `together`, yielding the share that is done."""
-    tile = tile_of(keys, Lists(cites, graph.years[keys]), lists_of(graph, earlier))
+    tile = _tile(graph, keys, cites, earlier)
     return workers.map(kernel.count_part, kernel.parts_of(tile, together))
 
 
@@ -153,15 +158,14 @@ def _on_a_cluster(
 ) -> Iterator[float]:
     offsets = np.cumsum(np.pad(pair_counts(np.diff(cites.indptr)), (1, 0)))
     spans = [(own, other) for own in blocks(graph, keys) for other in blocks(graph, earlier)]
-    tiles = (
-        tile_of(
-            keys[own], Lists(cites[own], graph.years[keys[own]]), lists_of(graph, earlier[other])
-        )
-        for own, other in spans
-    )
+    tiles = (_tile(graph, keys[own], cites[own], earlier[other]) for own, other in spans)
     for done, (pairs, counts) in enumerate(workers.map(kernel.count_tile, tiles)):
         together[offsets[spans[done][0].start] :][pairs] += counts
         yield (done + 1) / len(spans)
+
+
+def _tile(graph: CitationGraph, keys: Keys, cites: csr_array, earlier: Keys) -> Tile:
+    return tile_of(keys, Lists(cites, graph.years[keys]), lists_of(graph, earlier))
 
 
 def _summary_parts(
