@@ -25,7 +25,7 @@ def test_a_reader_sees_what_another_writer_changed(library_of, location):
 
 
 @pytest.mark.parametrize("damage", [b"", b"rubbish" * 50, None])
-@pytest.mark.parametrize("pattern", ["*.npz", "meta.json", "*.idx", "*.fast", "revision"])
+@pytest.mark.parametrize("pattern", ["*.npz", "meta.json", "*.idx", "*.fast", "manifest.json"])
 def test_damaged_index_files_are_rebuilt(library_of, tmp_path, pattern, damage):
     library_of([paper("a", REFERENCES, title="Tides"), paper("b", ["a"])]).show("a")
     files = list((tmp_path / "library" / "citeweave-index").rglob(pattern))

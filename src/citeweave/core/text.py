@@ -3,7 +3,6 @@
 import html
 import re
 import unicodedata
-from functools import lru_cache
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\u202a-\u202e\u2066-\u2069]")
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
@@ -41,6 +40,7 @@ _AMERICAN = [
 _ANY_BRITISH = re.compile(
     r"is(?:e|ing|ation)|lys|our|re[sd]?$|ll[ie]|[ao]e|logue|programme|ageing|enc|grey|artef|sulph"
 )
+_WORDS_REMEMBERED = 2**17
 
 STOP_WORDS = frozenset(
     """a about an and are as at be been but by can do does for from had has have how if in into is
@@ -90,17 +90,24 @@ def search_words(text: str) -> list[str]:
     >>> search_words("Visualising the colours of tumours")
     ['visualizing', 'colors', 'tumors']
     """
-    return list(filter(None, map(_search_word, words(text))))
+    return list(filter(None, map(_SEARCH_WORDS.__getitem__, words(text))))
 
 
-@lru_cache(maxsize=2**16)
-def _search_word(word: str) -> str:
-    if word in STOP_WORDS:
-        return ""
-    if _ANY_BRITISH.search(word):
-        for british, american in _AMERICAN:
-            word = british.sub(american, word)
-    return word
+class _SearchWords(dict[str, str]):
+    """Each word's spelling, or nothing for a stop word. It is quicker than `lru_cache`."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) > _WORDS_REMEMBERED:
+            self.clear()
+        spelling = "" if word in STOP_WORDS else word
+        if _ANY_BRITISH.search(spelling):
+            for british, american in _AMERICAN:
+                spelling = british.sub(american, spelling)
+        self[word] = spelling
+        return spelling
+
+
+_SEARCH_WORDS = _SearchWords()
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

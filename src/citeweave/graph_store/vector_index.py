@@ -15,7 +15,8 @@ from citeweave.graph_store.vector_lists import Lists, blocks, widened
 _SPARE_CANDIDATES = 100
 # A filter that leaves no more papers than this is searched exactly.
 _FEW_ALLOWED = 5000
-_KEYS_AT_ONCE = 8192
+# Few enough to stay in the processor's cache.
+_KEYS_AT_ONCE = 256
 
 
 class VectorIndex:
