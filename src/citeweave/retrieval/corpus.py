@@ -19,8 +19,8 @@ from citeweave.graph_store.passage_index import PassageIndex, text_digests
 from citeweave.graph_store.protocol import GraphStore, Keys, Mask
 from citeweave.graph_store.text_index import TextIndex
 from citeweave.graph_store.text_layouts import NAMES, TEXTS, Layout
-from citeweave.graph_store.vector_files import Loaded, VectorFiles
 from citeweave.graph_store.vector_index import VectorIndex
+from citeweave.graph_store.vector_upkeep import Loaded, VectorUpkeep
 from citeweave.retrieval.stances import Stances
 
 Kept = TypeVar("Kept")
@@ -126,7 +126,7 @@ class Corpus:
         def load() -> Loaded:
             wanted = self.graph.fingerprints * self.graph.imported
             revision = self.revision.vectors
-            return VectorFiles(self.store, self._encoder, revision, wanted, self.progress).load()
+            return VectorUpkeep(self.store, self._encoder, revision, wanted, self.progress).load()
 
         loaded = self.once("vector index", load)
         if loaded.watch.is_disturbed():
