@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import neo4j
@@ -29,18 +30,19 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def _class_path(folder):
+@cache
+def _class_path():
     if missing := [tool for tool in ("java", "mvn") if not shutil.which(tool)]:
         raise UnavailableError(f"Neo4j needs JDK 17 and Maven; not found: {', '.join(missing)}")
-    listing = folder / "classpath.txt"
+    listing = CACHE / "neo4j-classpath.txt"
     goal = ["dependency:build-classpath", f"-Dmdep.outputFile={listing}"]
     with FileLock(CACHE / "maven.lock"):  # Two first downloads at once can damage each other.
         maven = subprocess.run(
             ["mvn", "-q", "-B", "-f", _HERE / "pom.xml", *goal], capture_output=True, text=True
         )
-    if maven.returncode:
-        raise UnavailableError(f"Maven could not fetch Neo4j: {maven.stdout[-600:]}")
-    return listing.read_text()
+        if maven.returncode:
+            raise UnavailableError(f"Maven could not fetch Neo4j: {maven.stdout[-600:]}")
+        return listing.read_text()
 
 
 class Server:
@@ -50,7 +52,7 @@ class Server:
         self.home = folder / "home"
         self._port = free_port()
         self._log = folder / "server.log"
-        self._java = ["java", *_JAVA_OPTIONS, "-cp", _class_path(folder)]
+        self._java = ["java", *_JAVA_OPTIONS, "-cp", _class_path()]
         self._process = None
         self._has_password = False
         self.url = f"bolt://neo4j:{PASSWORD}@127.0.0.1:{self._port}"

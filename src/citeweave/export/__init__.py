@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from citeweave.core.errors import InputError
-from citeweave.export import bibliographies, graphml, jsonl, table
+from citeweave.export import bibliographies, graphml, jsonl, neo4j, table
 from citeweave.export.entries import Selection
 from citeweave.export.files import write_file
 
-ExportFormat = Literal["bibtex", "ris", "csl-json", "csv", "graphml", "jsonl"]
+ExportFormat = Literal["bibtex", "ris", "csl-json", "csv", "graphml", "jsonl", "neo4j"]
 
 _WRITERS: dict[ExportFormat, Callable[[Selection], Iterator[str]]] = {
     "bibtex": lambda selection: bibliographies.bibtex(selection.papers()),
@@ -39,5 +39,9 @@ def format_of(file: Path) -> ExportFormat:
     return _ENDINGS[ending]
 
 
-def write(selection: Selection, file: Path, chosen: ExportFormat) -> None:
+def write(selection: Selection, file: Path, chosen: ExportFormat, encoder: str) -> list[str]:
+    """Returns notes for the user. Only Neo4j's format, which is a folder, holds vectors."""
+    if chosen == "neo4j":
+        return neo4j.write(selection, file, encoder)
     write_file(file, _WRITERS[chosen](selection))
+    return []
