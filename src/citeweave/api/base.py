@@ -1,6 +1,7 @@
 """What every part of `Library` shares: the store, the encoder and the current view of both."""
 
 import contextlib
+import gc
 import hashlib
 import os
 import threading
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     ModelChoice = str | BaseChatModel | ChatModel | None
 
 _SAMPLE = "sample"
+_KEYS_WORTH_A_COLLECTION = 50_000
 _FICTIONAL = "This is the sample library. Its papers are fictional and model-written."
 
 
@@ -89,7 +91,7 @@ class LibraryBase:
         """Give each paper that lacks one a vector, and return how many did. It resumes."""
         self._check_cluster()
         self._encoder.forget_failure()
-        self._current = None
+        self._forget_view()
         return embed_missing(self._store, self._encoder, self._progress, self._workers)
 
     def index(self) -> Indexed:
@@ -126,14 +128,20 @@ class LibraryBase:
             return corpus
         with self._renewing:
             if not (corpus := self._still_current()):
-                self._current = None  # A large library has no room for two.
+                self._forget_view()
                 corpus = Corpus(self._store, self._encoder, self._progress, self._workers)
                 self._current = corpus
         return corpus
 
+    def _forget_view(self) -> None:
+        """What a view keeps refers back to it, and a large library has no room for two."""
+        had_one, self._current = self._current is not None, None
+        if had_one and self._store.next_key() >= _KEYS_WORTH_A_COLLECTION:
+            gc.collect()
+
     def _still_current(self) -> Corpus | None:
-        corpus = self._current
-        return corpus if corpus and corpus.revision == self._store.revision() else None
+        revision, corpus = self._store.revision(), self._current
+        return corpus if corpus and corpus.revision == revision else None
 
     def _corpus(self) -> Corpus:
         """The current view, which must have papers."""
