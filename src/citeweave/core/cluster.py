@@ -143,8 +143,8 @@ class Cluster:
                 f"Most likely they lack memory: see their logs, and raise --memory-limit. {_KEPT}"
             )
         return ClusterError(
-            f"A worker at {self._address} cannot run Citeweave's tasks ({cause_of(error)}). Install "
-            f"the same Python and Citeweave on every worker: {INSTALL}, and restart it."
+            f"A worker at {self._address} cannot run Citeweave's tasks ({cause_of(error)}). "
+            f"Install the same Python and Citeweave on every worker: {INSTALL}, and restart it."
         )
 
     def _lost(self) -> ClusterError:
