@@ -70,10 +70,10 @@ class Uncached:
         return getattr(self._store, name)
 
 
-def test_random_changes(library_of, location, tmp_path, monkeypatch, renewed):
+def test_random_changes(library_of, tmp_path, monkeypatch, renewed):
     monkeypatch.setattr(novelty, "HISTORY_TO_ROUND", 1)
     rng = random.Random(0)
-    library = library_of([neighbourly(number, rng) for number in range(SIZE)], location)
+    library = library_of([neighbourly(number, rng) for number in range(SIZE)])
     for name in SCORES:
         renewed(library._corpus(), name)
     numbers = iter(rng.sample(range(SIZE), 60))
