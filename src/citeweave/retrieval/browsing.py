@@ -72,7 +72,7 @@ def _listing(
 def _having(corpus: Corpus, text: str) -> Keys:
     """The paper that the text identifies, or those with each word in text, authors or venue."""
     if named := corpus.store.keys_for([text, identifiers.parse_key(text)]):
-        return np.unique(list(named.values()))
+        return np.array(sorted(set(named.values())), dtype=np.int64)
     having = None
     # The rarest word goes first, and the others are sought only among the papers that have it.
     for word in sorted(set(content_words(text)), key=lambda word: _frequency(corpus, word)):
@@ -119,7 +119,8 @@ def _neighbours(corpus: Corpus, chosen: Keys, count: int) -> Keys:
     # A work known only by its identifier would be a dot with no name.
     keys = keys[graph.fingerprints[keys] != 0]
     tie_break = graph.imported[keys] + share_of_most_cited(corpus, keys)
-    return keys[ranking(keys, references.of(keys) + citers.of(keys) + tie_break / 2, count)]
+    best: Keys = keys[ranking(keys, references.of(keys) + citers.of(keys) + tie_break / 2, count)]
+    return best
 
 
 def _stances(corpus: Corpus, cited: int, citers: list[int]) -> dict[int, Stance]:

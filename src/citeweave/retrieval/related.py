@@ -8,7 +8,7 @@ from citeweave.core.answers import Evidence, Findings
 from citeweave.core.papers import Paper
 from citeweave.graph_store.graph import CitationGraph
 from citeweave.graph_store.protocol import Keys, Mask
-from citeweave.retrieval.algorithms.spreading import Weights, spread, summed
+from citeweave.retrieval.algorithms.spreading import Weights, added, spread, summed
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.filters import allowed_by
 from citeweave.retrieval.hits import hits, limits, nothing_matches
@@ -110,8 +110,7 @@ def candidates(corpus: Corpus, text: str, allowed: Mask, subjects: list[int]) ->
     cites_seeds = citing.times(graph.reference_counts[citing.keys] ** -0.5).shares()
     cited_with_seeds = spread(graph.cites, cites_seeds)
 
-    parts = zip(cited_by_seeds, cited_with_seeds, cites_seeds, strict=True)
-    linked = summed(*map(np.concatenate, parts))
+    linked = added(cited_by_seeds, cited_with_seeds, cites_seeds)
     listable = allowed[linked.keys] & (graph.fingerprints[linked.keys] != 0)
     imported = graph.imported[linked.keys]
     sources = [

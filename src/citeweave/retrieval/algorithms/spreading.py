@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from citeweave.graph_store.graph import Links
 from citeweave.graph_store.protocol import Keys
@@ -27,8 +27,8 @@ class Weights(NamedTuple):
         at = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         return np.where(self.keys[at] == keys, self.values[at], 0.0)
 
-    def times(self, factors: Values | NDArray[np.bool_] | float) -> "Weights":
-        return Weights(self.keys, self.values * factors)
+    def times(self, factors: ArrayLike) -> "Weights":
+        return Weights(self.keys, np.multiply(self.values, factors))
 
     def shares(self) -> "Weights":
         return self.times(1 / max(float(self.values.sum()), 1e-12))
@@ -45,6 +45,11 @@ def summed(keys: NDArray[np.integer], values: Values | None = None) -> Weights:
     totals = np.bincount(keys, values)
     distinct = np.flatnonzero(totals > 0)
     return Weights(distinct, totals[distinct].astype(float))
+
+
+def added(*parts: Weights) -> Weights:
+    keys, values = zip(*parts, strict=True)
+    return summed(np.concatenate(keys), np.concatenate(values))
 
 
 def weights_of(values: Mapping[int, float]) -> Weights:

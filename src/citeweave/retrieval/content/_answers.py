@@ -100,7 +100,7 @@ def _from_library(corpus: Corpus, asked: Asked, allowed: Mask, top: int) -> Find
         return _findings(corpus, chosen, [])
     closest = list({one.key: one.paper for one in passages}.values())[:_CANDIDATES]
     parts = [_NOT_SAID]
-    if without := np.count_nonzero(allowed & ~with_paragraphs(corpus)):
+    if without := int(np.count_nonzero(allowed & ~with_paragraphs(corpus))):
         papers = counted(without, "paper")
         parts += [f"For {papers} it holds no more than the abstract.", _HOW_TO_ADD]
     parts += ["The closest papers are:"] * bool(closest)

@@ -85,7 +85,7 @@ def likeliest_passages(corpus: Corpus, asked: Asked, allowed: Mask, papers: int)
 
 
 def with_paragraphs(corpus: Corpus) -> Mask:
-    return corpus.once("papers with paragraphs", lambda: corpus.text_digests != 0)
+    return corpus.once("papers with paragraphs", lambda: corpus.text_digests.astype(bool))
 
 
 def _at(corpus: Corpus, places: set[tuple[int, int]]) -> list[Passage]:

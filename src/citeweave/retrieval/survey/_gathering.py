@@ -104,7 +104,7 @@ def _both_ends(corpus: Corpus, ranked: Keys, core: Mask, limit: int) -> list[int
 def _within_quotas(corpus: Corpus, ranked: list[int], core: Mask, request: Request) -> Keys:
     """Each work once. A thin topic is not padded out with its neighbours, nor any with stubs."""
     quotas = Counter(
-        neighbours=np.count_nonzero(core) ** 2 // _MEMBERS_OF_A_FAIR_TOPIC,
+        neighbours=int(np.count_nonzero(core)) ** 2 // _MEMBERS_OF_A_FAIR_TOPIC,
         stubs=int(_SHARE_OF_STUBS * request.limit),
     )
     chosen: dict[str, int] = {}

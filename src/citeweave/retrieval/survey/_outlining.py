@@ -37,7 +37,7 @@ def outline(corpus: Corpus, request: Request) -> Outline:
     found = Outline(
         subject=topic or "; ".join(paper.title or paper.id for paper in subjects),
         subjects=subjects,
-        library_size=np.count_nonzero(corpus.graph.imported),
+        library_size=int(np.count_nonzero(corpus.graph.imported)),
         by_meaning=corpus.vectors is not None,
         warnings=corpus.words_only_warnings(),
     )
@@ -125,7 +125,7 @@ def _explain_turns(corpus: Corpus, keys: Keys, found: Outline) -> None:
 def _links(corpus: Corpus, key: int, gathered: Gathered) -> list[Evidence]:
     graph, core = corpus.graph, gathered.core
     citers, cited = (core[ends].sum() for ends in (graph.citers(key), graph.references(key)))
-    members = counted(np.count_nonzero(core), "paper")
+    members = counted(int(np.count_nonzero(core)), "paper")
     which = "closest to" if gathered.is_cut_short else "in the library on"
     text = f"Of the {members} {which} the topic, it is cited by {citers:,} and cites {cited:,}."
     return [Evidence(kind="counts", text=text)]
