@@ -17,7 +17,7 @@ GRAPHENE = label("Graphene Research", "T100011", field=label("Materials Science"
 PAPERS = [
     work(1, title="A", primary_topic=DRAWING),
     work(2, title="B", topics=[GRAPHENE, DRAWING]),
-    work(3, title="C graph drawing", topics=[GRAPHENE], concepts=[label("Écologie", "C18")]),
+    work(3, title="C graph drawing", topics=[GRAPHENE], concepts=[label("Écologies", "C18")]),
     work(4, title="D", topics=[], abstract_inverted_index={"Drawing": [0], "graphs": [1]}),
     {"title": "E: drawing", "abstract": "A large graph.", "year": 1995},
     {"title": "F graph"},
@@ -42,7 +42,7 @@ def file(tmp_path):
         ({"topic": "subfields/1704"}, "AB"),
         ({"topic": "https://openalex.org/fields/25"}, "BC"),
         ({"topic": "physical sciences"}, "AB"),
-        ({"topic": "ecologie"}, "C"),
+        ({"topic": "ecology"}, "C"),
         ({"topic": ["C18", "domains/3"]}, "ABC"),
         ({"topic": []}, "ABCDEF"),
         ({"year_from": 1994}, "DE"),

@@ -131,6 +131,8 @@ class _Cursor:
 
     def whole_line(self) -> object:
         """The next value, if it is an ordinary object that fills the rest of its line."""
+        if len(self._window) - self._at < _CHUNK:
+            self._fill()
         end = self._window.find("\n", self._at, self._at + limits.MAX_LINE_CHARS)
         value = json_lines.ordinary_object(self._window[self._at : end]) if end > 0 else None
         if value is not None:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-import citeweave
 from citeweave.core.records import Note, Skipped
 from citeweave.core.reports import ImportReport, described
 from citeweave.core.text import counted
@@ -18,7 +17,7 @@ from citeweave.ingest.streaming.cutting import Position
 from citeweave.ingest.streaming.tally import Tally
 
 _KIND = "unfinished"
-# Raise it when the fields change, or the way in which files are cut into units.
+# Raise it when the fields change, or the units of a file: how it is cut, or what a reader skips.
 _VERSION = 1
 
 
@@ -36,7 +35,7 @@ class Inputs:
 
 def survey(roots: list[Path]) -> Inputs:
     inputs = Inputs()
-    digest = hashlib.blake2b(repr((citeweave.__version__, cutting.PIECE_BYTES)).encode())
+    digest = hashlib.blake2b(repr(cutting.PIECE_BYTES).encode())
     for root in roots:
         digest.update(repr(root.resolve()).encode())
     for found in walk(roots, inputs.asides.append):

@@ -65,10 +65,10 @@ def read_lines(
     lines: Lines, wanted: Wanted, then: Callable[[int], str] | None = None
 ) -> Iterator[Item | Verdict]:
     """`then` reads the rest of the file, when that could not be cut."""
-    start = io.StringIO(lines.text)
+    start = iter([lines.text])
 
     def more(size: int) -> str:
-        return start.read(size) or (then(size) if then else "")
+        return next(start, "") or (then(size) if then else "")
 
     # A block ends in good lines, so bad ones before those do not show that the file is wrong.
     values = json_stream.values(more, lines.first_line, is_patient=then is None)

@@ -146,4 +146,10 @@ def _topic_words(topic: str) -> tuple[str, ...]:
 
 
 def _words(text: str) -> list[str]:
-    return [word.removesuffix("s") if len(word) > 3 else word for word in search_words(text)]
+    return [_singular(word) if word[-1] in "se" else word for word in search_words(text)]
+
+
+def _singular(word: str) -> str:
+    """Topics and texts are folded alike, so it need not be a real word."""
+    stem = word.removesuffix("s") if len(word) > 3 else word
+    return f"{stem[:-2]}y" if stem.endswith("ie") else stem
