@@ -90,7 +90,8 @@ def _kill_in_a_row(step: Step, folder: Path, most: int, chance: random.Random, t
             raise
         tally.landed[step.stage] += 1
         tally.in_a_row[step.stage] += earlier > 0
-        print(f"Kills survived: {tally.landed.total()}", end="\r", file=sys.stderr)
+        if sys.stderr.isatty():
+            print(f"Kills survived: {tally.landed.total()}", end="\r", file=sys.stderr)
         left -= share
         if chance.random() > _CHANCE_OF_ANOTHER:
             break

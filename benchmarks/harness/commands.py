@@ -39,6 +39,7 @@ class Command:
         )
         with theirs:
             self._process.start()
+        self.pid = self._process.pid
 
     def __enter__(self) -> Self:
         return self

@@ -74,7 +74,7 @@ def test_indexing_says_so_or_does_without_saving(course, disk, turn, room):
     step.finish(library)
 
 
-@pytest.mark.parametrize("room", [40 * KB, 100 * KB, 300 * KB])
+@pytest.mark.parametrize("room", [40 * KB, 100 * KB, 180 * KB])
 def test_a_review_outlives_its_checkpoints(course, disk, library, room):
     step = course.steps_of("review")[0]
     run(library, *step.arguments)  # It makes the indexes that only reviews need.
@@ -84,6 +84,7 @@ def test_a_review_outlives_its_checkpoints(course, disk, library, room):
     assert "was not saved" in review["warnings"][0]
     assert "space" in review["warnings"][0]
     again = step.again(library)
+    assert "resume" in again or room < 180 * KB
     again = again if "resume" in again else (*again, "--top", 3)
     assert run(library, *again).result["answer"] == review["answer"]
 
