@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from citeweave.core.errors import InputError
@@ -18,16 +19,12 @@ _IMPORTERS_REPORT = "import.report"
 
 def write(selection: Selection, folder: Path, encoder: str) -> list[str]:
     """An earlier export there is replaced once the new one is whole. Returns what to do next."""
-    if len(selection.keys) != selection.graph.imported.sum() or not (
-        selection.graph.imported[selection.keys].all()
-    ):
+    imported = selection.graph.imported
+    if imported[selection.keys].sum() < imported.sum():
         raise InputError("Neo4j's importer takes a whole library. Leave out the choice of papers.")
-    try:
+    with _explained(folder):
         _refuse_if_taken(folder)
         _write_whole(selection, folder, {encoder, DEFAULT_ENCODER})
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot write {folder}: {cause}. Choose another place.") from error
     return [
         f"The command that imports it is in {folder / SCRIPT}. Run that with `sh` on the Neo4j "
         "server's machine, while the server is stopped and before it holds any data."
@@ -47,7 +44,8 @@ def _write_whole(selection: Selection, folder: Path, encoders: set[str]) -> None
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
-        with ExitStack() as stack, selection.store.reading():
+        # Explained in here, or the store would take the folder's trouble for its own.
+        with selection.store.reading(), _explained(folder), ExitStack() as stack:
             tables = open_tables(draft, stack)
             write_library(selection.store, encoders, tables, draft, selection.progress)
         (draft / SCRIPT).write_text(script(tables.values()), encoding="utf-8", newline="\n")
@@ -57,3 +55,12 @@ def _write_whole(selection: Selection, folder: Path, encoders: set[str]) -> None
             (draft / name).replace(folder / name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot write {folder}: {cause}. Choose another place.") from error
