@@ -6,11 +6,11 @@ and a worker that lacks Citeweave fails the task, where it would otherwise drop 
 
 import pickle
 import socket
+import sys
 import traceback
 from collections.abc import Callable
 from typing import Any
 
-import citeweave
 from citeweave.core.errors import ClusterError
 
 run_packed = pickle.loads
@@ -20,7 +20,7 @@ class _Call:
     """Unpickling it makes the call."""
 
     def __init__(self, task: Callable[[Any], Any], part: Any) -> None:
-        self._arguments = citeweave.__version__, pickle.dumps((task, part))
+        self._arguments = _version(), pickle.dumps((task, part))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _run, self._arguments
@@ -39,10 +39,15 @@ def unpacked(reply: bytes) -> Any:
     return result
 
 
+def _version() -> str:
+    """Not imported, because the package's root stands above this layer."""
+    return str(sys.modules["citeweave"].__version__)
+
+
 def _run(version: str, call: bytes) -> bytes:
-    if version != citeweave.__version__:
+    if version != _version():
         mismatch = ClusterError(
-            f"A worker on {socket.gethostname()} has Citeweave {citeweave.__version__}, and this "
+            f"A worker on {socket.gethostname()} has Citeweave {_version()}, and this "
             f"machine has {version}. Install the same version on both, and restart the workers."
         )
         return pickle.dumps((None, mismatch))
