@@ -22,6 +22,7 @@ from citeweave.ingest.files import limits, native, read_paths
 from citeweave.ingest.streaming import cutting, parsing
 from citeweave.ingest.streaming.cutting import Position, pieces
 from citeweave.ingest.streaming.units import Lines
+from citeweave.ingest.streaming.task import Parsed
 from citeweave.ingest.streaming.wanted import Wanted
 from tests.support.snapshot import snapshot
 from tests.support.works import lines, work
@@ -44,7 +45,7 @@ ODD = [
 
 
 def in_pieces(*paths):
-    whole = parsing.Parsed()
+    whole = Parsed()
     cut = pieces(list(paths), Wanted(), Position())
     for _, parsed in parsing.parsed_pieces(cut, Wanted(), LOCAL, 0):
         whole.add(parsed)

@@ -7,7 +7,6 @@ be by multiprocessing. It ends as soon as its input closes, however its parent h
 import contextlib
 import gc
 import os
-import pickle
 import subprocess
 import sys
 import threading
@@ -15,11 +14,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from pkgutil import resolve_name
 from queue import SimpleQueue
-from typing import IO, Any, Self
+from typing import IO, Self
 
 from citeweave.core.settings import usable_cores
-from citeweave.core.workers import Part, Result
+
+Task = Callable[[bytes], bytes]
 
 # More than a batch, so that the children have work for as long as one takes to store.
 _BYTES_AHEAD = 32 * 2**20
@@ -32,7 +33,9 @@ _READY = b"ready"
 class Children:
     """Starts one child when there is work, and more for as long as results are waited for."""
 
-    def __init__(self) -> None:
+    def __init__(self, task: Task) -> None:
+        """A child imports the task by its name."""
+        self._task = task
         self._jobs: SimpleQueue[tuple[bytes, Future[bytes | None]] | None] = SimpleQueue()
         self._threads: list[threading.Thread] = []
         self._processes: list[subprocess.Popen[bytes]] = []
@@ -53,32 +56,21 @@ class Children:
         for process in self._processes:
             process.wait()
 
-    def map(
-        self,
-        task: Callable[[Part], Result],
-        parts: Iterable[Part],
-        after_crash: Callable[[Part], Result],
-    ) -> Iterator[Result]:
-        """The results in order. Where a child died, `after_crash` gives the result instead."""
+    def map(self, jobs: Iterable[bytes]) -> Iterator[bytes | None]:
+        """The answers in order, with None where a child died."""
         running: deque[tuple[bytes, Future[bytes | None]]] = deque()
-
-        def oldest() -> Result:
-            job, future = running.popleft()
-            answer = self._awaited(future)
-            return _load(answer) if answer else after_crash(_load(job)[1])
-
-        for part in parts:
+        for job in jobs:
             if not self._threads:
                 self._grow()
-            running.append((pickle.dumps((task, part)), Future()))
+            running.append((job, Future()))
             self._jobs.put(running[-1])
             while (
                 len(running) > len(self._threads) + 1
-                and sum(len(job) for job, _ in running) > _BYTES_AHEAD
+                and sum(len(sent) for sent, _ in running) > _BYTES_AHEAD
             ):
-                yield oldest()
+                yield self._awaited(running.popleft()[1])
         while running:
-            yield oldest()
+            yield self._awaited(running.popleft()[1])
 
     def _awaited(self, future: Future[bytes | None]) -> bytes | None:
         began = time.monotonic()
@@ -102,7 +94,7 @@ class Children:
         while (taken := self._jobs.get()) and not self._is_closed:
             job, future = taken
             try:
-                answer = _ask(child, job) if child else _answer(job)
+                answer = _ask(child, job) if child else self._task(job)
             except Exception as error:
                 future.set_exception(error)
                 continue
@@ -115,6 +107,7 @@ class Children:
     def _start(self) -> subprocess.Popen[bytes] | None:
         # -P keeps files in the current folder, which may be anyone's download, from being imported.
         command = [sys.executable, "-P", "-m", __name__]
+        command.append(f"{self._task.__module__}:{self._task.__name__}")
         with self._starting:
             if self._is_closed or not sys.executable or getattr(sys, "frozen", False):
                 return None
@@ -159,15 +152,6 @@ def _ask(child: subprocess.Popen[bytes], job: bytes) -> bytes | None:
     return _receive(child.stdout)
 
 
-def _answer(job: bytes) -> bytes:
-    task, part = _load(job)
-    return pickle.dumps(task(part))
-
-
-def _load(message: bytes) -> Any:
-    return pickle.loads(message)  # noqa: S301 (only this process and its children write them)
-
-
 def _send(pipe: IO[bytes], message: bytes) -> None:
     pipe.write(len(message).to_bytes(_LENGTH_BYTES) + message)
     pipe.flush()
@@ -179,7 +163,7 @@ def _receive(pipe: IO[bytes]) -> bytes | None:
     return message if 0 < length == len(message) else None
 
 
-def _serve() -> None:
+def _serve(task: Task) -> None:
     gc.set_threshold(100_000)  # Readers make many objects, and few cycles.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever a library prints must not pass for an answer.
@@ -196,9 +180,9 @@ def _serve() -> None:
         answers.write(_READY)
         answers.flush()
         while True:
-            _send(answers, _answer(jobs.get()))
+            _send(answers, task(jobs.get()))
     os._exit(0)
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(resolve_name(sys.argv[1]))

@@ -15,7 +15,8 @@ from citeweave.ingest.catalogue.prepared import Prepared
 from citeweave.ingest.files import snapshot
 from citeweave.ingest.streaming.checkpoint import Checkpoint, Inputs, survey
 from citeweave.ingest.streaming.cutting import Position, pieces
-from citeweave.ingest.streaming.parsing import Parsed, parsed_pieces
+from citeweave.ingest.streaming.parsing import parsed_pieces
+from citeweave.ingest.streaming.task import Parsed
 from citeweave.ingest.streaming.wanted import Wanted
 
 STAGE = "Importing (bytes)"
