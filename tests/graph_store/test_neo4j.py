@@ -1,8 +1,11 @@
+import signal
+import threading
+
 import pytest
 
 import citeweave
 from tests.services import neo4j_server
-from tests.support.papers import paper
+from tests.support.papers import names, paper
 
 
 def test_a_newer_format_is_refused(library_of, neo4j_url):
@@ -52,3 +55,40 @@ def test_unusable_urls(url):
     with pytest.raises(citeweave.InputError, match="bolt://") as raised:
         citeweave.open(url)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_format_is_upgraded(library_of, neo4j_url, version):
+    library_of([paper("a", ["b"])], neo4j_url)
+    for undoing in (
+        "MATCH (write:CiteweaveWrite) DELETE write",
+        "MATCH ()-[finds:FINDS]->() REMOVE finds.is_cited",
+        "MATCH (n:CiteweaveLibrary) REMOVE n.constrained, n.graph_writes, n.vector_writes",
+        f"MATCH (n:CiteweaveLibrary) SET n.format = {version}",
+    ):
+        neo4j_server.run(neo4j_url, undoing)
+    citeweave.open(neo4j_url).close()
+    assert neo4j_server.run(neo4j_url, "MATCH (n:CiteweaveLibrary) RETURN n.format") == [[3]]
+    library = library_of([paper("b", []), paper("c", ["a", "b"])], neo4j_url)
+    assert sorted(names(library.citing("Paper b"))) == ["a", "c"]
+    assert (library.info().papers, library.info().stubs) == (3, 0)
+
+
+def test_a_reader_that_lost_its_lock_notices_a_change(library_of, neo4j_url):
+    store = library_of([paper("a")], neo4j_url)._store
+    with pytest.raises(citeweave.LibraryError, match="changed while"), store.reading():  # noqa: PT012
+        store._server._readers_lock.close()  # As a restart would.
+        library_of([paper("b")], neo4j_url)
+    assert store.counts("none").papers == 2
+
+
+def test_ctrl_c_ends_a_wait_for_another_writer(library_of, neo4j_url):
+    waiting, other = (library_of([paper(name)], neo4j_url)._store for name in "ab")
+    interrupt = threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
+    with other.writing():
+        interrupt.start()
+        with pytest.raises(KeyboardInterrupt), waiting.writing():
+            pytest.fail("two writers at once")
+    with waiting.writing():
+        waiting.put_note("kind", "key", "text")
+    assert other.notes("kind") == ["text"]

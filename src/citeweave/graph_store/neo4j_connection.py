@@ -2,8 +2,9 @@
 
 import os
 import time
+from asyncio import CancelledError
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 from urllib.parse import unquote, urlsplit
 
@@ -48,15 +49,25 @@ class Connection:
         self._has_answered = False
         self._is_closed = False
 
-    def session(self, access: str) -> neo4j.Session:
+    @contextmanager
+    def session(self, access: str) -> Iterator[neo4j.Session]:
         if self._is_closed:
             raise LibraryError(f"The library at {self.location} is closed. Open it again.")
-        return self._driver.session(
+        session = self._driver.session(
             database=self._database,
             default_access_mode=access,
             # On a cluster, this makes a read wait for our own last write.
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
+        try:
+            yield session
+        except KeyboardInterrupt:
+            # This drops the connection. Closing it would wait for the statement, or for a lock.
+            session.__exit__(CancelledError, None, None)  # type: ignore[no-untyped-call]
+            raise
+        finally:
+            with suppress(DriverError, Neo4jError):  # A server that has gone has rolled back.
+                session.close()
 
     def patiently(self, attempt: Callable[[], Outcome]) -> Outcome:
         """Repeat something harmless while a server that has answered before is away."""

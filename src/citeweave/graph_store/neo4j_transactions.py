@@ -6,11 +6,11 @@ and so does a reader that needs one revision for several statements.
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import ClientError, DriverError, Neo4jError
+from neo4j.exceptions import ClientError
 
 from citeweave.core.errors import LibraryError
 from citeweave.graph_store import cypher, cypher_writes
@@ -127,8 +127,7 @@ class Transactions:
 
         def begin() -> tuple[ExitStack, neo4j.Transaction, list[neo4j.Record]]:
             with ExitStack() as stack:
-                session = self._connection.session(neo4j.WRITE_ACCESS)
-                stack.callback(_close_quietly, session)
+                session = stack.enter_context(self._connection.session(neo4j.WRITE_ACCESS))
                 transaction = session.begin_transaction()
                 found = list(transaction.run(lock, format=FORMAT_VERSION))
                 return stack.pop_all(), transaction, found
@@ -141,12 +140,6 @@ class Transactions:
         with self._connection.session(neo4j.WRITE_ACCESS) as session:
             for constraint in cypher_writes.CONSTRAINTS:
                 session.run(constraint).consume()
-
-
-def _close_quietly(session: neo4j.Session) -> None:
-    """A server that has gone has rolled back by itself."""
-    with suppress(DriverError, Neo4jError):
-        session.close()
 
 
 @contextmanager
