@@ -46,7 +46,7 @@ def _class_path():
 
 
 class Server:
-    """Can be stopped and started again, with the same data at the same address."""
+    """Can be killed and started again, with the same data at the same address."""
 
     def __init__(self, folder):
         self.home = folder / "home"
@@ -84,15 +84,11 @@ class Server:
                 )
             self._has_password = True
 
-    def stop(self):
-        """Shut down in good order."""
-        self._process.communicate()
-        self._process = None
-
     def kill(self):
         if self._process:
             self._process.kill()
-            self.stop()
+            self._process.communicate()
+            self._process = None
 
     def run_admin_script(self, script):
         """Run a shell script for which `neo4j-admin` is this server's own."""
