@@ -38,9 +38,8 @@ def measure(users: int = 20, seconds: float = 300, library: Path | None = None) 
     """On the sample, or on a copy of `library`. No chat model is used."""
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory()))
-        stack.enter_context(
-            mock.patch.dict(os.environ, CITEWEAVE_DATA=str(scratch), CITEWEAVE_MODEL="none")
-        )
+        folders = dict.fromkeys(("CITEWEAVE_DATA", "CITEWEAVE_CACHE"), str(scratch))
+        stack.enter_context(mock.patch.dict(os.environ, folders, CITEWEAVE_MODEL="none"))
         location = str(shutil.copytree(library, scratch / "library")) if library else "sample"
         with citeweave.open(location) as opened:
             papers, scripts = opened.info().papers, write_scripts(opened, users)
