@@ -46,9 +46,10 @@ def test_results_come_in_order_from_both_workers_and_are_freed(workers, dask_clu
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_parts_arrive_as_they_were_sent(workers):
+def test_parts_pass_unopened_through_the_scheduler(workers, dask_cluster):
     parts = [(len, "what Dask would take for a call"), None, {"a": [(1,)]}, bytes(11 * 2**20)]
     assert list(workers.map(dask_tasks.echo, parts)) == parts
+    assert not dask_cluster.on_scheduler(lambda: "citeweave" in sys.modules)
 
 
 def test_few_parts_are_taken_ahead_and_an_interruption_withdraws_them(workers, dask_cluster):
