@@ -39,7 +39,7 @@ def embed(store, identifier, values=b"\0\0\x80?", encoder="e"):
 
 
 def filed(key):
-    return Paper(id=f"id:{key}", title=f"Paper {key}", year=2000 + key), "a dossier"
+    return Paper(id=f"id:{key}", title=f"Paper {key}", year=2000 + key), "{}"
 
 
 def write(store, **changes):
