@@ -1,6 +1,5 @@
 """Workers on a Dask cluster."""
 
-import asyncio
 import re
 import threading
 import time
@@ -85,6 +84,8 @@ class Cluster:
             close_client(client)
 
     def _submit(self, client: Any, task: Callable[[Part], Result], part: Part) -> _Job:
+        import asyncio
+
         from dask.utils import funcname
 
         if client.status != "running":
