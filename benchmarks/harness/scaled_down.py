@@ -1,6 +1,5 @@
 """Settings under which a few hundred papers take the paths that a million do."""
 
-import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,8 +21,6 @@ _REPLACED = {
     "graph_store.vector_building._VECTORS_PER_READ": 64,
     "ingest.pipeline.BATCH_WEIGHT": 200,
     "ingest.streaming.cutting.PIECE_BYTES": 16_000,
-    # A batch cut short by the clock stores papers in another order, which ties then follow.
-    "ingest.streaming.importing._MOST_SECONDS_BETWEEN_COMMITS": math.inf,
     "ingest.streaming.importing._MOST_WEIGHT": 400,
     "ingest.streaming.parsing.LEAST_BYTES_FOR_CHILDREN": 70_000,
     "ingest.embedding._TEXTS_PER_CALL": 8,

@@ -120,8 +120,9 @@ class Connections:
         return self._connect(_READERS_CACHE_KIB) if self._file.exists() else None
 
     def _give_back(self, connection: sqlite3.Connection) -> None:
+        is_lasting = not isinstance(connection, sqlite_file.Cramped)
         with self._lock:
-            if not self._is_closed and len(self._idle) < _MOST_IDLE:
+            if is_lasting and not self._is_closed and len(self._idle) < _MOST_IDLE:
                 self._idle.append(connection)
                 return
         connection.close()

@@ -18,10 +18,15 @@ _APPLICATION_ID = int.from_bytes(b"CWEA")
 _SECONDS_TO_WAIT_FOR_A_LOCK = 120
 # Checking a larger file would delay each small change by more than a second or two.
 _MOST_BYTES_CHECKED = 256 * 2**20
+_JSON_COLUMNS = {"papers": "paper", "dossiers": "dossier", "bodies": "body", "notes": "note"}
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another process is writing to it. Try again when that has finished.",
     sqlite3.SQLITE_FULL: "Free some disk space and run the command again; earlier work is kept.",
 }
+
+
+class Cramped(sqlite3.Connection):
+    """For reading on a full disk. While one is open, no connection of this process can write."""
 
 
 def connect_empty() -> sqlite3.Connection:
@@ -50,9 +55,22 @@ def connect(file: Path, *, checked: bool = False) -> sqlite3.Connection:
         raise damaged(str(file), "the file is empty")
     # Write-ahead logging needs side files, which a read-only folder cannot take.
     frozen = not os.access(file.parent, os.W_OK) and not Path(f"{file}-wal").exists()
+    try:
+        return _opened(file, "immutable=1" if frozen else "mode=rw", checked)
+    except sqlite3.OperationalError as error:
+        if checked or getattr(error, "sqlite_errorcode", 0) != sqlite3.SQLITE_IOERR_SHMSIZE:
+            raise
+    # There is no room for the log's index, so SQLite is to keep that in memory.
+    return _opened(file, "mode=ro&readonly_shm=1", checked, Cramped)
+
+
+def _opened(
+    file: Path, mode: str, checked: bool, kind: type[sqlite3.Connection] = sqlite3.Connection
+) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{file.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=rw'}",
+        f"{file.resolve().as_uri()}?{mode}",
         uri=True,
+        factory=kind,
         isolation_level=None,
         check_same_thread=False,
         timeout=_SECONDS_TO_WAIT_FOR_A_LOCK,
@@ -62,10 +80,10 @@ def connect(file: Path, *, checked: bool = False) -> sqlite3.Connection:
             raise LibraryError(f"{file} is not a Citeweave library. Choose another folder.")
         check_format(version(connection), str(file.parent))
         is_old = version(connection) < FORMAT_VERSION
-        if checked or is_old:
-            _check_whole(connection, file)
+        if (checked or is_old) and file.stat().st_size <= _MOST_BYTES_CHECKED:
+            check_whole(connection, file)
         if is_old:
-            if frozen or not os.access(file, os.W_OK):
+            if mode != "mode=rw" or not os.access(file, os.W_OK):
                 connection = _temporary_copy(connection)
             upgrade(connection, _schema())
     except BaseException:
@@ -81,11 +99,14 @@ def _temporary_copy(original: sqlite3.Connection) -> sqlite3.Connection:
     return copy
 
 
-def _check_whole(connection: sqlite3.Connection, file: Path) -> None:
-    if file.stat().st_size <= _MOST_BYTES_CHECKED:
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise damaged(str(file), verdict.splitlines()[-1])
+def check_whole(connection: sqlite3.Connection, file: Path) -> None:
+    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(str(file), verdict.splitlines()[-1])
+    for table, column in _JSON_COLUMNS.items():
+        garbled = f"SELECT 1 FROM {table} WHERE NOT json_valid({column}) LIMIT 1"
+        if connection.execute(garbled).fetchone():
+            raise damaged(str(file), f"a stored {column} cannot be read")
 
 
 def explain(error: sqlite3.Error | OSError, file: Path) -> LibraryError:

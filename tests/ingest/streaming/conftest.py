@@ -19,7 +19,6 @@ def small_pieces(monkeypatch):
     monkeypatch.setattr(cutting, "PIECE_BYTES", 2000)
     monkeypatch.setattr(pipeline, "BATCH_WEIGHT", 150)
     monkeypatch.setattr(importing, "_MOST_WEIGHT", 150)
-    monkeypatch.setattr(importing, "_MOST_SECONDS_BETWEEN_COMMITS", 1e6)
 
 
 @pytest.fixture

@@ -154,6 +154,6 @@ def test_progress_counts_only_what_is_stored(tmp_path):
     assert len({done for done, _, _ in seen}) > 5
 
 
-def test_a_slow_import_commits_before_a_batch_is_full(tmp_path, folder, monkeypatch):
-    monkeypatch.setattr(importing, "_MOST_SECONDS_BETWEEN_COMMITS", -1)
+def test_an_import_that_keeps_little_commits_before_a_batch_is_full(tmp_path, folder, monkeypatch):
+    monkeypatch.setattr(importing, "_MOST_LEFT_OUT_BETWEEN_COMMITS", 1)
     assert stop(tmp_path / "library", folder, 5, topic="absent")

@@ -21,8 +21,8 @@ from citeweave.ingest.catalogue.prepared import prepare
 from citeweave.ingest.files import limits, native, read_paths
 from citeweave.ingest.streaming import cutting, parsing
 from citeweave.ingest.streaming.cutting import Position, pieces
-from citeweave.ingest.streaming.units import Lines
 from citeweave.ingest.streaming.task import Parsed
+from citeweave.ingest.streaming.units import Lines
 from citeweave.ingest.streaming.wanted import Wanted
 from tests.support.snapshot import snapshot
 from tests.support.works import lines, work

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from citeweave.api.health._setup import Findings
 from citeweave.graph_store import sqlite_file
-from citeweave.graph_store.protocol import damaged
 from citeweave.workflows.runs import Ledger, ledger_file
 
 # About three seconds' reading.
 _MOST_BYTES_UNASKED = 256 * 2**20
-_JSON_COLUMNS = {"papers": "paper", "dossiers": "dossier", "bodies": "body", "notes": "note"}
 
 
 def database(folder: Path, is_thorough: bool) -> Findings:
@@ -45,19 +43,9 @@ def saved_runs(location: str) -> Findings:
 
 def _check_for(outcome: Future[None], file: Path) -> None:
     try:
-        _check(file)
+        with closing(sqlite_file.connect(file)) as connection:
+            sqlite_file.check_whole(connection, file)
     except Exception as error:
         outcome.set_exception(error)
     else:
         outcome.set_result(None)
-
-
-def _check(file: Path) -> None:
-    with closing(sqlite_file.connect(file)) as connection:
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise damaged(str(file), verdict.splitlines()[-1])
-        for table, column in _JSON_COLUMNS.items():
-            garbled = f"SELECT 1 FROM {table} WHERE NOT json_valid({column}) LIMIT 1"
-            if connection.execute(garbled).fetchone():
-                raise damaged(str(file), f"a stored {column} cannot be read")

@@ -9,7 +9,7 @@ from citeweave.core import identifiers
 from citeweave.core.questions import Stance
 from citeweave.core.records import Note
 from citeweave.core.text import clean
-from citeweave.graph_store.protocol import GraphStore
+from citeweave.graph_store.protocol import GraphStore, damaged
 from citeweave.ingest.catalogue.dossier import digest
 
 
@@ -88,7 +88,10 @@ def is_portable(note: Note) -> bool:
 
 
 def read_notes(store: GraphStore, kind: str | None = None) -> list[Note]:
-    return [Note.model_validate_json(text) for text in store.notes(kind)]
+    try:
+        return [Note.model_validate_json(text) for text in store.notes(kind)]
+    except ValidationError as error:
+        raise damaged(store.location, "a stored note cannot be read") from error
 
 
 def write_note(store: GraphStore, note: Note) -> None:

@@ -20,12 +20,16 @@ from citeweave.ingest.streaming.task import Parsed
 from citeweave.ingest.streaming.wanted import Wanted
 
 STAGE = "Importing (bytes)"
-# A batch grows with what is stored already, from `pipeline.BATCH_WEIGHT` to one of these.
-_MOST_WEIGHT = 100_000
+# A batch grows with what is stored already: quickly from `pipeline.BATCH_WEIGHT` to the usual, and
+# slowly from there, since each one rewrites much of a large library's table of clues.
+_USUAL_WEIGHT = 100_000
+_MOST_WEIGHT = 400_000
 _MOST_WEIGHT_ON_A_SERVER = 25_000
 _LEAST_WEIGHT = 10
 _CHARACTERS_PER_WEIGHT = 150
-_MOST_SECONDS_BETWEEN_COMMITS = 5
+_COST_OF_A_PDF = 10
+_MOST_LEFT_OUT_BETWEEN_COMMITS = 50_000
+_MOST_SECONDS_BETWEEN_COMMITS_FROM_A_PIPE = 5
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -92,10 +96,19 @@ class _Job:
         self._batch.add(parsed)
         self._weight += sum(map(_weight, parsed.items))
         self._edition, self._end = edition, end
-        most = _MOST_WEIGHT_ON_A_SERVER if "://" in self._store.location else _MOST_WEIGHT
-        is_full = self._weight >= min(most, max(pipeline.BATCH_WEIGHT, self.state.weight // 2))
-        if is_full or time.monotonic() > self._due:
+        if self._is_due():
             self._commit()
+
+    def _is_due(self) -> bool:
+        """For files the clock has no say: batches decide keys, and keys the order of ties."""
+        stored = self.state.weight
+        most = _MOST_WEIGHT_ON_A_SERVER if "://" in self._store.location else _MOST_WEIGHT
+        grown = max(pipeline.BATCH_WEIGHT, min(stored // 2, _USUAL_WEIGHT), stored // 10)
+        return (
+            self._weight >= min(most, grown)
+            or self._batch.tally.left_out >= _MOST_LEFT_OUT_BETWEEN_COMMITS
+            or (self._inputs.size is None and time.monotonic() > self._due)
+        )
 
     def finish(self) -> None:
         self._end = Position(self._inputs.files, 0, self._inputs.size or self._end.bytes)
@@ -131,7 +144,7 @@ class _Job:
 
     def _committed(self) -> None:
         self._progress(STAGE, self.state.position.bytes, self._inputs.size)
-        self._due = time.monotonic() + _MOST_SECONDS_BETWEEN_COMMITS
+        self._due = time.monotonic() + _MOST_SECONDS_BETWEEN_COMMITS_FROM_A_PIPE
 
 
 def _weight(item: pipeline.Storable) -> int:
@@ -139,7 +152,8 @@ def _weight(item: pipeline.Storable) -> int:
     if not isinstance(item, Prepared):
         return _LEAST_WEIGHT
     characters = len(item.body) + len(item.head.title) + len(item.head.abstract)
-    return max(item.weight, _LEAST_WEIGHT, characters // _CHARACTERS_PER_WEIGHT)
+    weight = max(item.weight, _LEAST_WEIGHT, characters // _CHARACTERS_PER_WEIGHT)
+    return weight * _COST_OF_A_PDF if item.head.format in ("pdf", "grobid") else weight
 
 
 @contextmanager
