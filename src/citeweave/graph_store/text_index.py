@@ -18,8 +18,9 @@ Result = TypeVar("Result")
 Scores = NDArray[np.float64]
 
 _LETTERS_PER_TYPO = 4
-# Naming a key in a query costs about as much as listing a hit.
-_KEYS_NAMED_FREELY = 2000
+_KEYS_NAMED_FREELY = 300
+# Naming a key in a query costs about as much as listing this many hits.
+_HITS_PER_KEY = 5
 _DEEPENING = 4
 _DECIMALS_OF_A_SCORE = 6
 
@@ -121,7 +122,9 @@ class TextIndex:
         size = int(np.count_nonzero(among)) if among.dtype == bool else len(among)
         # Under a loose filter it is quicker to list more hits and sift them.
         depth = 2 * limit * len(self._known) // max(size, 1) + 1
-        while size > max(depth, _KEYS_NAMED_FREELY):
+        if size > _KEYS_NAMED_FREELY and depth >= _HITS_PER_KEY * size:
+            depth = min(depth, self._count(query) + 1)
+        while size > _KEYS_NAMED_FREELY and depth < _HITS_PER_KEY * size:
             scores, rows, is_all = self._hits(query, depth)
             passes = among[rows[0]] if among.dtype == bool else np.isin(rows[0], among)
             if is_all or np.count_nonzero(passes) >= limit:
