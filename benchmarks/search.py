@@ -28,14 +28,14 @@ from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.matching import match
 
 _QUERIES = 200
-_ROUNDS = 5
+_ROUNDS = 3
 _MOST_PAPERS_FOR_PEERS = 300_000
 _LEAST_AGREEMENT = 0.9
 _SIZES_AROUND_THE_THRESHOLD = (10_000, 30_000, 100_000)
 
 
 def measure(field: Field, library: Path, with_peers: bool | None = None) -> str:
-    """By default the peers run up to 300,000 papers. At a million they need about 7 GB."""
+    """By default the peers run up to 300,000 papers. Beyond that they need several GB."""
     if with_peers is None:
         with_peers = field.papers <= _MOST_PAPERS_FOR_PEERS
     with open_library(library) as opened:
@@ -67,6 +67,9 @@ def measure(field: Field, library: Path, with_peers: bool | None = None) -> str:
                 notes.append(f"With {name} FAISS, {agreement:.1%} of the fused top tens agree.")
             notes.append(f"The approximate peer's recall@10 is {reached:.3f}.")
         seconds = _seconds_a_query(tasks.values(), texts)
+        # FAISS's threads can slow a single query, so the peers get the better of both settings.
+        with peers.one_thread():
+            seconds[2:] = np.minimum(seconds[2:], _seconds_a_query([*tasks.values()][2:], texts))
         lines = [
             f"| Search among {field.papers:,} papers | A query | `Library.search` takes |",
             "|---|---|---|",

@@ -1,6 +1,7 @@
 """bm25s and FAISS used bare, on a library's own words and vectors."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 import bm25s
@@ -31,6 +32,16 @@ def exact_neighbours(corpus: Corpus, encoder: str, queries: np.ndarray) -> np.nd
         best.add_result(scores, keys[rows])
     best.finalize()
     return best.I
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
 
 
 def overlap(found, wanted) -> float:
