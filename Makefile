@@ -27,8 +27,10 @@ lint: .venv/.installed-dev
 wheel-check: .venv/.installed-dev
 	PYTHON=$(abspath $(BIN)/python) bash scripts/check_install.sh
 
-benchmarks: ml
-	$(BIN)/python -m benchmarks $(addprefix --papers ,$(PAPERS)) $(addprefix --articles ,$(ARTICLES))
+benchmarks: .venv/.installed-dev $(if $(PAPERS),ml)
+	$(INSTALL) --quiet --editable ".[benchmarks]"
+	$(BIN)/python -m benchmarks $(ONLY) $(addprefix --size ,$(SIZE)) \
+		$(addprefix --papers ,$(PAPERS)) $(addprefix --articles ,$(ARTICLES))
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -20,10 +20,12 @@ from citeweave.core.reports import Indexed, LibraryInfo
 from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store import open_store
 from citeweave.graph_store.protocol import FORMAT_VERSION
+from citeweave.graph_store.vector_files import measured_recall
 from citeweave.ingest.catalogue.notes import read_notes
 from citeweave.ingest.embedding import embed_missing
 from citeweave.ingest.files import read_paths
 from citeweave.ingest.pipeline import import_records, imports
+from citeweave.ingest.streaming.checkpoint import unfinished
 from citeweave.retrieval.corpus import Corpus
 from citeweave.retrieval.preparing import prepare
 
@@ -108,13 +110,15 @@ class LibraryBase:
 
     def info(self) -> LibraryInfo:
         counts = self._store.counts(self._encoder.name)
+        notes = self._standing_notes if counts.papers else [self._empty()]
         return LibraryInfo(
             location=_SAMPLE if self._is_sample else self._store.location,
             format_version=FORMAT_VERSION,
             encoder=self._encoder.name,
             imports=[] if self._is_sample else imports(self._store),
             topics=[note.value["query"] for note in read_notes(self._store, "topic")],
-            warnings=self._standing_notes if counts.papers else [self._empty()],
+            vector_recall=measured_recall(self._store, self._encoder.name),
+            warnings=[*notes, *unfinished(self._store)],
             **counts._asdict(),
         )
 
