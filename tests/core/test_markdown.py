@@ -1,10 +1,13 @@
 import html
+import re
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from citeweave.core import markdown
 from citeweave.core.markdown import escape, escape_inline, highlighted, message
 from citeweave.core.text import clean
 
@@ -15,6 +18,13 @@ render = MarkdownIt("js-default", {"html": True}).render
 @given(markup)
 def test_escaped_text_renders_as_itself(text):
     assert render(escape(text)) == f"<p>{html.escape(text)}</p>\n"
+
+
+@given(st.lists(st.sampled_from(["a", "wWw", ".", ":", "/", "//", "1", " ", "-", ")", "@"])))
+def test_the_shortcut_for_plain_text_changes_nothing(parts):
+    with mock.patch.object(markdown, "_PLAIN", re.compile("(?!)")):
+        the_long_way = escape("".join(parts))
+    assert escape("".join(parts)) == the_long_way
 
 
 @pytest.mark.parametrize("text", ["2019. A year", "12345) List", "&amp;", "---", "<img src=x>"])

@@ -10,6 +10,8 @@ _LIST_NUMBER = re.compile(r"^( ?\d+)([.)])(?= |$)")
 _LAST_HASH = re.compile(r"(?<=[ #])#(?= ?$)")
 # GitHub and the web app make a link of a bare address, and of any backslashes after it.
 _ADDRESS = re.compile(r":(?=//)|(?<=www)\.|(?<=[\w.+-])@(?=[\w-]+\.)", re.IGNORECASE)
+# Most text is like this, and one pass over it is quicker than five that change nothing.
+_PLAIN = re.compile(r"[A-Za-z](?:[A-Za-z0-9 ,;()'/-]++|(?<![wW]{3})\.|:(?!//))*+")
 _COMMAND = re.compile(r'(`(?:citeweave |--)[\w ./-]+`|`pip install (?:"\.\[\w+\]"|\.)`)')
 # Escaped brackets would spoil one that is copied from piped output.
 _INSTALL = re.compile(r'`?(pip install (?:"\.\[\w+\]"|\.(?=[ .,]|$)))`?')
@@ -46,6 +48,8 @@ def highlighted(text: str, start: int, end: int) -> str:
 
 
 def _escaped(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     return _ADDRESS.sub(r"\\\g<0>", _without_markup(text))
 
 

@@ -21,6 +21,8 @@ _LETTERS_PER_TYPO = 4
 _KEYS_NAMED_FREELY = 300
 # Naming a key in a query costs about as much as listing this many hits.
 _HITS_PER_KEY = 5
+_PAPERS_PER_KEY_OF_A_DENSE_SET = 40
+_KEYS_PER_GROUP = 64
 _DEEPENING = 4
 _DECIMALS_OF_A_SCORE = 6
 
@@ -131,8 +133,18 @@ class TextIndex:
                 return scores[passes][:limit], rows[:, passes][:, :limit]
             depth *= _DEEPENING
         keys = np.flatnonzero(among) if among.dtype == bool else among
-        within = Query.term_set_query(self._layout.schema, "key", keys.tolist())
-        return self._hits(_all_of([query, Query.const_score_query(within, 0.0)]), limit)[:2]
+        within = Query.const_score_query(self._naming(keys), 0.0)
+        return self._hits(_all_of([query, within]), limit)[:2]
+
+    def _naming(self, keys: Keys) -> Query:
+        """A set walks the index's terms, which beats looking each key up only if they are dense."""
+        schema = self._layout.schema
+        if len(keys) * _PAPERS_PER_KEY_OF_A_DENSE_SET > len(self):
+            return Query.term_set_query(schema, "key", keys.tolist())
+        terms = [Query.term_query(schema, "key", key, "basic") for key in np.sort(keys).tolist()]
+        # In groups of neighbours, since a union visits all its parts at each step.
+        starts = range(0, len(terms), _KEYS_PER_GROUP)
+        return any_of([any_of(terms[start : start + _KEYS_PER_GROUP]) for start in starts])
 
     def _hits(self, query: Query, limit: int) -> tuple[Scores, Keys, bool]:
         """As `_best`, and whether there are no more."""
