@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from citeweave.graph_store.array_cache import cached_arrays, load_arrays, save_arrays
+from citeweave.graph_store.array_cache import load_arrays, save_arrays
 
 ARRAYS = {"keys": np.arange(1200), "flags": np.ones(3, dtype=bool)}
 
@@ -27,12 +27,15 @@ def test_no_damaged_byte_goes_unnoticed(tmp_path):
         assert not saved or (saved.revision, as_lists(saved.arrays)) == ("one", as_lists(ARRAYS))
 
 
-def test_arrays_are_built_once_for_each_revision(tmp_path):
-    built = []
-    for revision in ("one", "one", "two"):
-        found = cached_arrays(tmp_path, "scores", revision, lambda: built.append(1) or ARRAYS)
-        assert as_lists(found) == as_lists(ARRAYS)
-    assert len(built) == 2
+def test_a_file_with_the_earlier_kind_of_stamp_is_not_read(tmp_path):
+    np.savez(tmp_path / "scores.npz", stamp=np.array("1 one"), **ARRAYS)
+    assert load_arrays(tmp_path, "scores") is None
+
+
+def test_one_array_is_read_without_the_others(tmp_path):
+    save_arrays(tmp_path, "scores", "one", ARRAYS)
+    assert list(load_arrays(tmp_path, "scores", only="flags").arrays) == ["flags"]
+    assert load_arrays(tmp_path, "scores", only="absent") is None
 
 
 def test_writers_at_once_leave_one_whole_file_and_clear_a_killed_one_s_draft(tmp_path):
@@ -57,7 +60,7 @@ def test_a_failed_write_keeps_the_old_file_and_no_draft(tmp_path, monkeypatch, e
     save_arrays(tmp_path, "scores", "one", ARRAYS)
     monkeypatch.setattr(np, "savez", fail)
     if isinstance(error, OSError):
-        assert cached_arrays(tmp_path, "scores", "two", lambda: ARRAYS) is ARRAYS
+        save_arrays(tmp_path, "scores", "two", ARRAYS)
     else:
         with pytest.raises(KeyboardInterrupt):
             save_arrays(tmp_path, "scores", "two", ARRAYS)

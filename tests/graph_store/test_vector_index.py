@@ -107,12 +107,32 @@ def test_training_is_redone_only_after_much_growth(library, folder, monkeypatch)
     assert len(trainings) == 1
 
 
+def test_a_cited_paper_that_is_removed_and_added_again_is_found_by_meaning(tmp_path):
+    folder, papers = tmp_path / "library", [paper("a", title="Tides"), paper("b", ["a"])]
+    with open_library(folder) as library:
+        add(library, folder, papers)
+        library.remove("id:a")
+        library.index()
+        add(library, folder, papers)
+        assert library._corpus().words_only_warnings() == []
+
+
+def test_the_rows_of_a_removed_import_are_dropped(library, folder):
+    before = rows_file(folder).stat().st_size
+    add(library, folder, [paper(f"new{n}", title=f"Tides {n}") for n in range(100)])
+    library.remove_import(folder.parent / "more.jsonl")
+    assert_mirrors_the_store(library._corpus())
+    assert rows_file(folder).stat().st_size == before
+
+
 def test_an_older_view_uses_a_newer_index(library, folder):
-    behind = library._corpus()
+    add(library, folder, [paper("new", [f"stub{n}" for n in range(50)])])
+    behind = library._corpus().reloaded()
+    assert behind.graph
     with open_library(folder) as other:
-        add(other, folder, generated_papers(700, 800))
+        add(other, folder, [*generated_papers(700, 750), *(paper(f"stub{n}") for n in range(50))])
     newer = rows_file(folder)
-    assert len(behind.vectors.keys) == 700
+    assert len(behind.vectors.keys) == 701
     assert behind.graph.imported[behind.vectors.nearest(behind.encode(QUERIES[0]), 100)].all()
     assert rows_file(folder) == newer
 

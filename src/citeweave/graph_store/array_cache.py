@@ -2,7 +2,6 @@
 
 import contextlib
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,27 +22,15 @@ class Saved(NamedTuple):
     arrays: Arrays
 
 
-def cached_arrays(
-    folder: Path | None, name: str, revision: str, build: Callable[[], Arrays]
-) -> Arrays:
-    """What `build` returns, read from disk unless missing, damaged or of another revision."""
-    saved = load_arrays(folder, name)
-    if saved and saved.revision == revision:
-        return saved.arrays
-    del saved
-    arrays = build()
-    save_arrays(folder, name, revision, arrays)
-    return arrays
-
-
-def load_arrays(folder: Path | None, name: str) -> Saved | None:
-    """What was last saved, of whatever revision; None if it is missing or damaged."""
+def load_arrays(folder: Path | None, name: str, *, only: str | None = None) -> Saved | None:
+    """What was last saved, of any revision, or `only` one array; None if missing or damaged."""
     if folder is None:
         return None
     # Damage surfaces as almost any error, from zipfile, zlib or NumPy's header parser.
     with contextlib.suppress(Exception), zipfile.ZipFile(folder / f"{name}.npz") as archive:
         version, revision, *parts = _checked(archive, "stamp").tolist()
         if version == str(INDEX_VERSION):
+            parts = [only] if only else parts
             return Saved(revision, {part: _checked(archive, part) for part in parts})
     return None
 

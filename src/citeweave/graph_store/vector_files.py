@@ -21,8 +21,8 @@ _ROWS_PER_WRITE = 2**16
 
 def measured_recall(store: GraphStore, encoder: str) -> float | None:
     """The saved index's recall@10 against exact search; None unless it is approximate."""
-    saved = load_arrays(store.index_folder, _name(encoder))
-    return float(saved.arrays["recall"]) if saved and "recall" in saved.arrays else None
+    saved = load_arrays(store.index_folder, _name(encoder), only="recall")
+    return float(saved.arrays["recall"]) if saved else None
 
 
 class VectorFiles:

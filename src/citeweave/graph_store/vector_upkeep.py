@@ -38,8 +38,6 @@ class _Comparison(NamedTuple):
     """For each saved row."""
     missing: Keys
     """The wanted keys that no current row has."""
-    rewritten: Keys
-    """The keys that were given a vector after the rows were saved."""
 
 
 class VectorUpkeep:
@@ -69,7 +67,7 @@ class VectorUpkeep:
         found = self._compared(files.load())
         if found and self._is_close(found):
             return self._completed(found)
-        if (embedded := self._embedded(found)) < len(self._wanted):
+        if (embedded := self._embedded()) < len(self._wanted):
             return self._incomplete(embedded)
         while True:
             with contextlib.suppress(Timeout), files.turn():
@@ -92,19 +90,18 @@ class VectorUpkeep:
         current = wanted.take(keys, mode="clip") == saved.arrays["fingerprints"]
         is_missing = self._fingerprints != 0
         is_missing[keys[current]] = False
-        return _Comparison(saved.arrays, current, np.flatnonzero(is_missing), rewritten)
+        return _Comparison(saved.arrays, current, np.flatnonzero(is_missing))
 
     def _is_close(self, found: _Comparison) -> bool:
-        # Rows beyond the view are no reason to rewrite: a process that is ahead saved them.
-        in_view = found.arrays["keys"] < len(self._fingerprints)
-        changes = max(len(found.missing), int(np.count_nonzero(in_view & ~found.current)))
+        changes = len(found.missing)
+        # Otherwise a process that is ahead may have saved the rows that this view has no use for.
+        if self._store.revision().vectors == self._revision:
+            changes = max(changes, int(np.count_nonzero(~found.current)))
         return changes <= _SHARE_CHANGED_BEFORE_REWRITING * len(self._wanted)
 
-    def _embedded(self, found: _Comparison | None) -> int:
-        if found is None:
-            lacking = np.isin(self._wanted, self._store.unembedded(self._encoder.name))
-        else:
-            lacking = ~np.isin(found.missing, found.rewritten)
+    def _embedded(self) -> int:
+        """The journal cannot tell: a paper that is removed and added again keeps its vector."""
+        lacking = np.isin(self._wanted, self._store.unembedded(self._encoder.name))
         return len(self._wanted) - int(np.count_nonzero(lacking))
 
     def _completed(self, found: _Comparison) -> Loaded:
