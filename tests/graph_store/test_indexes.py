@@ -1,10 +1,13 @@
 """Indexes and stored scores are derived: never stale, and rebuilt when lost."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 import citeweave
+from citeweave.core.errors import LibraryError
 from tests.support.papers import names, paper, write_papers
 
 REFERENCES = ["r1", "r2", "r3"]
@@ -47,3 +50,15 @@ def test_a_restored_backup_does_not_use_the_newer_index(library_of, tmp_path):
         assert names(library.search("tides")) == ["a"]
         library.add(write_papers(tmp_path / "more.jsonl", [paper("c", title="Dunes")]))
         assert names(library.search("dunes")) == ["c"]
+
+
+@pytest.mark.parametrize("key", [-(2**30), 10**6])
+def test_a_garbled_reference_list_is_named_as_damage(library_of, tmp_path, key):
+    folder = tmp_path / "library"
+    library_of([paper("a", REFERENCES)]).close()
+    shutil.rmtree(folder / "citeweave-index")
+    with closing(sqlite3.connect(folder / "library.sqlite")) as database, database:
+        garbled = key.to_bytes(4, "little", signed=True)
+        database.execute("UPDATE reference_lists SET cited = ?", [garbled])
+    with citeweave.open(folder) as library, pytest.raises(LibraryError, match="damaged"):
+        library.disruptive()

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from citeweave.graph_store.array_cache import Arrays, Saved, load_arrays, save_arrays
-from citeweave.graph_store.protocol import GraphStore, Keys, Mask
+from citeweave.graph_store.protocol import GraphStore, Keys, Mask, damaged
 
 Links = csr_array
 
@@ -89,11 +89,16 @@ def _current(store: GraphStore, saved: Saved | None) -> Saved:
             return saved
         changed = store.changed_since(saved.revision) if saved else None
         if saved and changed is not None and _can_patch(saved.arrays, changed):
-            before, keys = saved.arrays, changed.tolist()
-            outline, pairs = store.outline(keys), store.citations(keys)
+            before, listed = saved.arrays, changed.tolist()
+            outline, pairs = store.outline(listed), store.citations(listed)
         else:
             before, changed = _empty(), np.empty(0, dtype=np.int64)
             outline, pairs = store.outline(), store.citations()
+        end = store.next_key()
+    # SciPy checks no bounds, so a garbled key would crash the process.
+    for keys in (outline["key"], pairs):
+        if len(keys) and not 0 <= keys.min() <= keys.max() < end:
+            raise damaged(store.location, "it refers to a paper that it never held")
     arrays = _patched(before, changed, outline, pairs)
     save_arrays(store.index_folder, "graph", revision, arrays)
     return Saved(revision, arrays)
@@ -104,7 +109,7 @@ def _can_patch(arrays: Arrays, changed: Keys) -> bool:
 
 
 def _empty() -> Arrays:
-    columns = {name: np.empty(0, dtype=kind) for name, kind in _COLUMNS.items()}
+    columns: Arrays = {name: np.empty(0, dtype=kind) for name, kind in _COLUMNS.items()}
     links = {"cited": np.empty(0, np.int32), "cited_starts": np.zeros(1, np.int32)}
     return columns | links | {"exists": np.empty(0, dtype=bool)}
 
