@@ -2,10 +2,13 @@
 
 import dataclasses
 import shutil
+import signal
+import threading
 
 import numpy as np
 import pytest
-from filelock import FileLock
+import tantivy
+from filelock import FileLock, Timeout
 
 import citeweave
 from citeweave.core.progress import silent
@@ -80,6 +83,31 @@ def test_an_interrupted_build_resumes(library, folder, monkeypatch):
     assert kept.traceback
     assert len(written) == 40
     assert index.having("text", ["tides"]).tolist() == list(range(100))
+
+
+def test_ctrl_c_does_not_wait_for_a_merge_and_other_writers_do(library, folder, monkeypatch):
+    may_end, wait = threading.Event(), tantivy.IndexWriter.wait_merging_threads
+
+    def merge(writer):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        may_end.wait(30)
+        wait(writer)
+
+    monkeypatch.setattr(tantivy.IndexWriter, "wait_merging_threads", merge)
+    shutil.rmtree(folder)
+    with pytest.raises(KeyboardInterrupt):
+        opened(library._corpus())
+    with pytest.raises(Timeout):
+        FileLock(f"{folder}.lock").acquire(timeout=0)
+    may_end.set()
+    index, _, written = opened(library._corpus())
+    assert (len(index), written) == (100, [])
+
+
+def test_an_index_of_another_version_is_cleared_away(library, folder):
+    folder.rename(folder.with_name("texts-0"))
+    opened(library._corpus())
+    assert list(folder.parent.glob("texts-*/")) == [folder]
 
 
 def test_an_older_view_neither_waits_nor_drags_the_index_back(library, folder, add):
@@ -169,3 +197,10 @@ def test_passages_catch_up_without_reading_the_others(library, monkeypatch):
     corpus, second = store_text("id:b", "We weighed crabs.")
     assert np.flatnonzero(corpus.text_digests).tolist() == [first, second]
     assert corpus.passages.best_places(["crabs"], 5) == [(second, 0)]
+
+
+def test_passages_follow_a_corrected_title(library):
+    import_records(library._store, [record("id:a", cites=[], paragraphs=(paragraph("Crabs."),))])
+    for title in ("Limpets", "Whelks"):
+        library.correct("id:a", title=title)
+        assert library._corpus().passages.best_places([title.lower()], 5)

@@ -42,8 +42,10 @@ def _digests(store: GraphStore, keys: Keys | None) -> tuple[Keys, Keys]:
         having = sorted({found.citing for found in store.paragraphs_of(keys.tolist())})
     digests = {}
     for start in range(0, len(having), _PAPERS_PER_READ):
-        for key, dossier in store.dossiers(having[start : start + _PAPERS_PER_READ]).items():
-            digest = hashlib.blake2b(dossier.encode(), digest_size=8).digest()
+        papers = store.papers(having[start : start + _PAPERS_PER_READ])
+        for key, dossier in store.dossiers(papers).items():
+            # A corrected title is indexed too, and is in no dossier.
+            digest = hashlib.blake2b((papers[key].title + dossier).encode(), digest_size=8).digest()
             digests[key] = int.from_bytes(digest, signed=True)
     return np.fromiter(digests, np.int64), np.fromiter(digests.values(), np.int64)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import tantivy
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel
 
 from citeweave.core.errors import LibraryError
@@ -58,7 +58,8 @@ def open_text_index(
         return Opened(index.searcher(), Watch({}))
     path = indexes / f"{layout.name}-{INDEX_VERSION}"
     try:
-        return _Folder(path, layout, store, view, progress, thorough).open()
+        turn = FileLock(f"{path}.lock", timeout=_SECONDS_BETWEEN_TRIES, thread_local=False)
+        return _Folder(path, turn, layout, store, view, progress, thorough).open()
     except (OSError, ValueError) as error:
         raise LibraryError(
             f"The search index in {path} cannot be written: {error}. "
@@ -68,6 +69,7 @@ def open_text_index(
 
 class _Folder(NamedTuple):
     path: Path
+    turn: BaseFileLock
     layout: Layout
     store: GraphStore
     view: str
@@ -79,7 +81,7 @@ class _Folder(NamedTuple):
             indexes = self.path.parent
             indexes.mkdir(parents=True, exist_ok=True)
             try:
-                with FileLock(f"{self.path}.lock", timeout=_SECONDS_BETWEEN_TRIES):
+                with self.turn:
                     return self._updated_or_rebuilt()
             except Timeout:
                 self.progress(f"Waiting for another process to index {self.layout.name}", 0, None)
@@ -127,7 +129,8 @@ class _Folder(NamedTuple):
                 if not is_tantivy_error(error) or is_full or _NO_ROOM.search(str(error)):
                     raise
         (self.path / _MANIFEST).unlink(missing_ok=True)
-        shutil.rmtree(self.path, ignore_errors=True)
+        for any_version in self.path.parent.glob(f"{self.layout.name}-*/"):
+            shutil.rmtree(any_version, ignore_errors=True)
         self.path.mkdir(exist_ok=True)
         return self._updated(_Manifest())
 
@@ -148,7 +151,7 @@ class _Folder(NamedTuple):
         changed = None if manifest.is_moving else self.store.changed_since(manifest.revision)
         manifest.is_moving = True
         save()
-        catch_up(index, self.layout, self.store, changed, self.progress, save)
+        catch_up(index, self.layout, self.store, changed, self.progress, save, self.turn)
         manifest.revision, manifest.is_moving = present, False
         save()
         return self._opened(index, manifest.seals)

@@ -1,6 +1,9 @@
 """Bringing a tantivy index into step with the store, redoing only the papers that differ."""
 
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 import tantivy
@@ -13,6 +16,7 @@ from citeweave.graph_store.text_layouts import Layout
 # A kill loses the work of one stage at most.
 _READS_PER_STAGE = 50
 _BEYOND_ANY_KEY = 2**62
+_UNSHARED = nullcontext()
 
 Hits = list[tuple[float, tantivy.DocAddress]]
 
@@ -29,8 +33,12 @@ def catch_up(
     changed: Keys | None,
     progress: Progress,
     staged: Callable[[], None] = lambda: None,
+    turn: AbstractContextManager[object] = _UNSHARED,
 ) -> None:
-    """Compare the `changed` papers, or else all. `staged` is called after each early commit."""
+    """Compare the `changed` papers, or else all. `staged` is called after each early commit.
+
+    `turn` is the caller's lock on the index, which another thread must be able to enter again.
+    """
     held, wanted = _fingerprints(index.searcher(), layout, store, changed)
     differing = np.flatnonzero(held != wanted)
     if not len(differing):
@@ -53,11 +61,28 @@ def catch_up(
                 document.add_integer("fingerprint", int(wanted[key]))
                 writer.add_document(document)
         writer.commit()
-        writer.wait_merging_threads()
+        _wait_for_merges(writer, turn)
     finally:
         del writer  # Or a traceback would keep it, and tantivy's lock with it.
     progress(stage, len(differing), len(differing))
     index.reload()
+
+
+def _wait_for_merges(writer: tantivy.IndexWriter, turn: AbstractContextManager[object]) -> None:
+    """On a thread, since tantivy is deaf to Ctrl-C. A merge that outlasts one keeps the turn."""
+    merged: Future[None] = Future()
+
+    def wait() -> None:
+        try:
+            with turn:
+                writer.wait_merging_threads()
+        except BaseException as error:
+            merged.set_exception(error)
+        else:
+            merged.set_result(None)
+
+    threading.Thread(target=wait, daemon=True).start()
+    merged.result()
 
 
 def _fingerprints(
