@@ -39,7 +39,7 @@ def read_state(library: Path, queries: list[str]) -> State:
             "novelty": opened.novel(top=len(papers)),
         }
         return state | {
-            "counts": opened.info().model_dump(exclude={"location", "imports"}),
+            "counts": opened.info().model_dump(exclude={"location", "imports", "vector_recall"}),
             "scores": [{hit.id: hit.score for hit in each.papers} for each in ranked.values()],
             **{name: _said(answer) for name, answer in ranked.items()},
             "searches": [_said(opened.search(query)) for query in queries],
