@@ -245,7 +245,7 @@ def test_removing_every_paper_leaves_nothing_behind(store):
 
 def test_an_empty_store_has_no_history_and_no_clues(store):
     assert store.changed_since("unknown") is None
-    assert (store.holder_count("id:a"), store.cited_keys(["id:a"])) == (0, {})
+    assert store.holder_counts(["id:a"]) == store.cited_keys(["id:a"]) == {}
     assert len(store.outline([0])) == len(store.citations([0])) == 0
     assert store.citations().shape == (0, 2)
     assert list(store.vectors("e", [0])) == []
@@ -280,10 +280,10 @@ def test_clues_are_counted_and_some_stand_for_a_reference(store):
     clues = [Clue(HOSTILE, 0, True, True), Clue("id:b", 1, True), Clue("both", 0, False)]
     write(store, papers={0: filed(0), 1: filed(1)}, added_clues=[*clues, Clue("both", 1, False)])
     assert store.cited_keys([HOSTILE, "id:b", "both"]) == {HOSTILE: 0}
-    assert (store.holder_count("both"), store.holder_count(HOSTILE)) == (2, 1)
+    assert store.holder_counts(["both", HOSTILE, "absent"]) == {"both": 2, HOSTILE: 1}
     write(store, dropped_clues=clues, added_clues=[Clue("id:b", 1, True, True)])
     assert store.cited_keys([HOSTILE, "id:b", "both"]) == {"id:b": 1}
-    assert (store.holders(["both"]), store.holder_count(HOSTILE)) == ({1}, 0)
+    assert (store.holders(["both"]), store.holder_counts([HOSTILE])) == ({1}, {})
 
 
 def test_the_keys_written_since_a_revision_are_remembered(store):

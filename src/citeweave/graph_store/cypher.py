@@ -42,7 +42,10 @@ UNWIND $listed AS name
 MATCH (:CiteweaveClue {text: name})-[:FINDS {is_cited: true}]->(paper) RETURN name, paper.key
 """
 
-HOLDER_COUNT = "MATCH (clue:CiteweaveClue {text: $clue}) RETURN COUNT { (clue)-[:FINDS]->() }"
+HOLDER_COUNTS = """
+UNWIND $listed AS text
+MATCH (clue:CiteweaveClue {text: text}) RETURN text, COUNT { (clue)-[:FINDS]->() }
+"""
 
 HOLDERS = """
 UNWIND $listed AS text

@@ -96,8 +96,8 @@ class Neo4jStore:
     def holders(self, clues: Iterable[str]) -> set[int]:
         return set(self._collected(cypher.HOLDERS, clues))
 
-    def holder_count(self, clue: str) -> int:
-        return sum(count for (count,) in self._server.rows(cypher.HOLDER_COUNT, clue=clue))
+    def holder_counts(self, clues: Iterable[str]) -> dict[str, int]:
+        return self._pairs(cypher.HOLDER_COUNTS, clues)
 
     def dossiers(self, keys: Iterable[int]) -> dict[int, str]:
         return self._pairs(cypher.DOSSIERS, map(int, keys))

@@ -147,7 +147,8 @@ class GraphStore(Protocol):
     def holders(self, clues: Iterable[str]) -> set[int]:
         """The papers found under any of the clues."""
 
-    def holder_count(self, clue: str) -> int: ...
+    def holder_counts(self, clues: Iterable[str]) -> dict[str, int]:
+        """How many papers are found under each clue that finds any."""
 
     def cited_keys(self, identifiers: Iterable[str]) -> dict[str, int]:
         """The paper of each clue that `is_cited`."""

@@ -125,8 +125,9 @@ class SqliteStore:
     def holders(self, clues: Iterable[str]) -> set[int]:
         return {key for (key,) in self._rows_for("SELECT key FROM clues WHERE clue IN", clues)}
 
-    def holder_count(self, clue: str) -> int:
-        return int(self._rows("SELECT count(*) FROM clues WHERE clue = :clue", clue=clue)[0][0])
+    def holder_counts(self, clues: Iterable[str]) -> dict[str, int]:
+        query = f"SELECT clue, count(*) FROM clues WHERE clue IN {LISTED} GROUP BY clue"
+        return dict(self._rows(query, **listed(clues)))
 
     def cited_keys(self, identifiers: Iterable[str]) -> dict[str, int]:
         query = "SELECT clue, key FROM clues WHERE is_cited AND clue IN"

@@ -91,11 +91,14 @@ def lacking_references(count: int) -> list[str]:
 
 def imports(store: GraphStore) -> list[Import]:
     """Those that still have papers, oldest first."""
+    notes = {import_label(note.key): note for note in read_notes(store, "import")}
+    counts = store.holder_counts(notes)
     found = (
-        Import(id=note.key, papers=store.holder_count(import_label(note.key)), **note.value)
-        for note in read_notes(store, "import")
+        Import(id=note.key, papers=counts[label], **note.value)
+        for label, note in notes.items()
+        if label in counts
     )
-    return sorted((each for each in found if each.papers), key=lambda each: each.when)
+    return sorted(found, key=lambda each: each.when)
 
 
 def _batches(items: Iterable[Item], report: ImportReport, most: int) -> Iterator[list[Storable]]:

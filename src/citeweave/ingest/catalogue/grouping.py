@@ -1,7 +1,7 @@
 """Dividing descriptions into papers, and giving each paper its names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -17,8 +17,16 @@ def group(
     references: Iterable[Work],
     corrections: Corrections,
     clues_of: Callable[[Work], list[str]],
+    crowded: Container[str],
 ) -> list[Dossier]:
-    """A dossier for each paper, in the order of their first descriptions."""
+    """A dossier for each paper, in the order of their first descriptions.
+
+    The `crowded` clues are kept, but join nothing.
+    """
+
+    def telling(work: Work) -> list[str]:
+        return [clue for clue in clues_of(work) if clue not in crowded]
+
     by_head: dict[Work, list[Source]] = defaultdict(list)
     for source in sources:
         head = source.head
@@ -28,7 +36,8 @@ def group(
     unnamed = []
     constraints = corrections.constraints(works)
     constraints["together"] += _cited_by_signature(works)
-    for members in sorted(cluster(works, clues_of=clues_of, **constraints), key=min):
+    clusters = cluster(works, clues_of=telling if crowded else clues_of, **constraints)
+    for members in sorted(clusters, key=min):
         own = [source for at in members if at < heads for source in by_head[works[at]]]
         cited_as = [works[at] for at in members if at >= heads]
         clues = {clue for at in members for clue in (finder(works[at]), *clues_of(works[at]))}

@@ -6,7 +6,7 @@ from itertools import chain, filterfalse
 from citeweave.core.records import Work
 from citeweave.graph_store.protocol import Changes, Clue, GraphStore, Outgoing
 from citeweave.ingest import matching
-from citeweave.ingest.catalogue import fields, links
+from citeweave.ingest.catalogue import crowds, fields, links
 from citeweave.ingest.catalogue.corrections import Corrections
 from citeweave.ingest.catalogue.dossier import (
     Body,
@@ -40,6 +40,7 @@ class Update:
         self.amended = self._corrections.amended
         self._clues: dict[Work, list[str]] = {}
         self._followed: set[str] = set()
+        self._crowded: set[str] = set()
         self._touched: set[int] = set()
         self._before: dict[int, Dossier] = {}
         self._bodies: dict[str, Body] = {}
@@ -54,10 +55,13 @@ class Update:
 
     def load(self, keys: Iterable[int], clues: Iterable[str] = ()) -> None:
         keys, clues = set(keys), set(clues)
+        named = frozenset(keys)
         while True:
             clues = (clues | self._corrections.joined_to(clues)) - self._followed
             self._followed |= clues
-            keys = (keys | self._store.holders(clues)) - self._before.keys()
+            holders, crowded = crowds.follow(self._store, clues, leaving=named)
+            self._crowded |= crowded
+            keys = (keys | holders) - self._before.keys()
             if not keys:
                 return
             found = load_dossiers(self._store, keys)
@@ -109,7 +113,13 @@ class Update:
 
     def apply(self) -> list[Dossier]:
         """Write the changes, and return the dossiers of all the papers considered."""
-        dossiers = group(self.sources.values(), self._references, self._corrections, self._clues_of)
+        dossiers = group(
+            self.sources.values(),
+            self._references,
+            self._corrections,
+            self._clues_of,
+            self._crowded,
+        )
         after = self._with_keys(dossiers)
         changes, nothing = self._changes, Dossier()
         changes.removed = sorted(self._before.keys() - after.keys())

@@ -7,6 +7,11 @@ from citeweave.core.records import Record, Work
 from citeweave.ingest.matching.spelling import first_number, fold, fold_title, name_parts, squash
 from citeweave.ingest.matching.titles import ARTICLES, is_generic
 
+CROWD = 48
+"""A clue that more papers than this share tells them apart too poorly to be used."""
+DESCRIPTIVE = ("o:", "t:", "x:", "p:")
+"""How the clues begin that are not a paper's names."""
+
 # "Message from the general chairs" recurs every year; longer titles seldom do.
 _LETTERS_IN_A_RARE_TITLE = 32
 _NAMES_NOTHING = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 
 from citeweave.core.records import Record
-from citeweave.ingest.matching.blocking import head_of
+from citeweave.ingest.matching.blocking import CROWD, head_of
 from citeweave.ingest.matching.descriptions import Description, Fit, fit, plainly_differ
 
 # Under one clue, each work is compared with a few hubs only, so that the cost stays linear.
@@ -38,7 +38,13 @@ def links_by_identifier(
 def links_by_description(
     descriptions: Sequence[Description], buckets: Iterable[list[int]]
 ) -> dict[Link, Evidence]:
-    return _links(descriptions, buckets, _shared_description)
+    telling = (b for b in buckets if len(b) <= CROWD or _imported_titles(descriptions, b) <= CROWD)
+    return _links(descriptions, telling, _shared_description)
+
+
+def _imported_titles(descriptions: Sequence[Description], bucket: list[int]) -> int:
+    found = map(descriptions.__getitem__, bucket)
+    return len({d.title.letters for d in found if d.is_record and d.title})
 
 
 def _links(
@@ -48,7 +54,7 @@ def _links(
 ) -> dict[Link, Evidence]:
     judged: dict[Link, Evidence | None] = {}
     for bucket in buckets:
-        if len(bucket) > _MOST_HUBS and _is_crowded([descriptions[at] for at in bucket]):
+        if len(bucket) > CROWD and _is_crowded([descriptions[at] for at in bucket]):
             continue
         hubs: list[int] = []
         dois: set[str] = set()
@@ -67,7 +73,7 @@ def _links(
 
 def _is_crowded(descriptions: list[Description]) -> bool:
     """Whether so many papers share a clue that a rival could go unseen."""
-    return len({d.dois for d in descriptions if len(d.dois) == 1}) > _MOST_HUBS
+    return len({d.dois for d in descriptions if len(d.dois) == 1}) > CROWD
 
 
 def _shared_identifier(one: Description, other: Description) -> Evidence | None:
@@ -89,5 +95,8 @@ def _shared_identifier(one: Description, other: Description) -> Evidence | None:
 
 
 def _shared_description(one: Description, other: Description) -> Evidence | None:
+    are_registered = one.is_record and other.is_record and one.dois and other.dois
+    if are_registered and one.dois.isdisjoint(other.dois):
+        return None  # they stay apart however well they fit, so this only saves time
     found = fit(one, other)
     return _BY_FIT[found] if found else None
