@@ -96,3 +96,35 @@ def test_two_works_with_one_doi_both_keep_their_ids(library, tmp_path):
     write_part(tmp_path / "works", [work(1, id=f"{SITE}/W9001")], "2025-06-01")
     library.add(tmp_path / "works", embed=False)
     assert library.show("W1001").id == library.show("W9001").id == "doi:10.5555/w1"
+
+
+@pytest.mark.parametrize("dates", [("2025-01-01", "2025-06-01"), ("2025-06-01", "2025-01-01")])
+@pytest.mark.parametrize("doi", ["10.5555/w1", "10.5555/corrected"])
+@pytest.mark.parametrize("packed", [True, False])
+def test_the_later_partition_wins_in_any_order(library, tmp_path, dates, doi, packed):
+    copies = {
+        "2025-01-01": [work(1, title="Old", abstract="Since withdrawn."), work(2)],
+        "2025-06-01": [work(1, title="New", referenced_works=[f"{SITE}/W7002"], doi=doi)],
+    }
+    parts = [write_part(tmp_path / "works", copies[date], date) for date in dates]
+    if packed:
+        with tarfile.open(tmp_path / "works.tar", "w") as archive:
+            for part in parts:
+                archive.add(part, part.relative_to(tmp_path))
+    for added in (2, 0):
+        reports = [
+            library.add(path, embed=False)
+            for path in ([tmp_path / "works.tar"] if packed else parts)
+        ]
+        assert sum(report.added for report in reports) == added
+        paper = library.show("W1001")
+        assert (paper.title, paper.doi, library.info().papers) == ("New", doi, 2)
+        assert [cited.id for cited in paper.references] == ["openalex:W7002"]
+        assert [citer.title for citer in library.citing("W1001").papers] == ["Work 2"]
+
+
+@pytest.mark.parametrize("name", ["W1", "p1", "7"])
+def test_a_work_is_cited_by_its_id_however_that_is_written(library, tmp_path, name):
+    write_part(tmp_path / "works", [work(1, id=name), work(2, referenced_works=[name])])
+    library.add(tmp_path / "works", embed=False)
+    assert [cited.title for cited in library.show("W1002").references] == ["Work 1"]

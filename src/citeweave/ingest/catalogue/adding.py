@@ -1,15 +1,14 @@
 """Adding one batch of records."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 
 from citeweave.core import identifiers
 from citeweave.core.records import Note, Record, Skipped, Work
 from citeweave.core.reports import ImportReport
 from citeweave.graph_store.protocol import GraphStore
-from citeweave.ingest.catalogue.anchors import move_notes, moves
-from citeweave.ingest.catalogue.dossier import Dossier, Source, load_dossiers
+from citeweave.ingest.catalogue import copies
+from citeweave.ingest.catalogue.dossier import Dossier, load_dossiers
 from citeweave.ingest.catalogue.editing import rework, separates
 from citeweave.ingest.catalogue.fields import titles_differ
 from citeweave.ingest.catalogue.notes import concerned, read_notes, write_note
@@ -27,16 +26,19 @@ def add_batch(
     update.add(records, incoming)
     known = set(update.sources)
     for source in incoming:
-        update.sources[source.name] = _inheriting(source, update.sources.get(source.name))
+        update.sources[source.name] = copies.inheriting(source, update.sources.get(source.name))
     dossiers = [dossier for dossier in update.apply() if dossier.sources]
 
+    fresh = {source.name for source in incoming}
+    successors = copies.successors(dossiers, fresh)
+    known.update(successors, successors.values())
     added = sum(all(source.name not in known for source in d.sources) for d in dossiers)
     report.read += len(records)
     report.added += added
     report.merged += len(records) - added
-    fresh = {source.name for source in incoming}
-    outdated = _drop_outdated(store, dossiers, fresh)
-    report.warnings += _doubtful_merges(dossiers, fresh, outdated)
+    if successors:
+        copies.drop_outdated(store, dossiers, successors)
+    report.warnings += _doubtful_merges(dossiers, fresh, set(successors))
 
 
 def add_notes(store: GraphStore, notes: list[Note], import_id: str, report: ImportReport) -> None:
@@ -65,8 +67,8 @@ def add_notes(store: GraphStore, notes: list[Note], import_id: str, report: Impo
 def _doubtful_merges(dossiers: list[Dossier], fresh: set[str], outdated: set[str]) -> list[str]:
     warnings = []
     for dossier in dossiers:
-        best, *others = (source for source in dossier.sources if source.name not in outdated)
-        for other in others:
+        kept = [source for source in dossier.sources if source.name not in outdated]
+        for best, other in product(kept[:1], kept[1:]):
             shared = set(best.head.identifiers) & set(other.head.identifiers)
             is_new = best.name in fresh or other.name in fresh
             if is_new and shared and titles_differ(best.head.title, other.head.title):
@@ -76,36 +78,6 @@ def _doubtful_merges(dossiers: list[Dossier], fresh: set[str], outdated: set[str
                 )
                 break
     return warnings
-
-
-def _inheriting(source: Source, earlier: Source | None) -> Source:
-    """A source also belongs to the imports of the copy that it replaces."""
-    if earlier is None:
-        return source
-    return replace(source, imports=tuple(sorted({*source.imports, *earlier.imports})))
-
-
-def _drop_outdated(store: GraphStore, dossiers: list[Dossier], fresh: set[str]) -> set[str]:
-    """Only now that they are grouped is it known which records are copies of one paper."""
-    successors = {
-        old.name: new
-        for dossier in dossiers
-        for new in dossier.sources
-        for old in dossier.sources
-        if new.name in fresh and new.supersedes(old)
-    }
-    if successors:
-        moved: dict[str, str] = {}
-        for dossier in dossiers:
-            moved |= moves(dossier, [s.head for s in dossier.sources if s.name not in successors])
-        move_notes(store, moved, ["field", "stance", "join"])
-        update = Update(store)
-        update.load((), (dossier.names[0] for dossier in dossiers))
-        for old, new in successors.items():
-            update.sources[new.name] = _inheriting(update.sources[new.name], update.sources[old])
-        update.drop(successors.keys())
-        update.apply()
-    return set(successors)
 
 
 def _without_reused_keys(

@@ -36,7 +36,10 @@ class Source:
     has_text: bool = False
     imports: tuple[str, ...] = ()
     run: str = ""
-    """Tells a duplicate within one import from an outdated copy out of an earlier one."""
+    """Tells a duplicate within one import from an outdated copy out of an earlier one.
+
+    In a snapshot it ends in `@` and the date of the record's partition.
+    """
     read_identifiers: tuple[str, ...] | None = None
     """What the head's were, if the user has corrected its DOI."""
 
@@ -44,6 +47,10 @@ class Source:
     def has_loose_sentences(self) -> bool:
         """Whether its paragraphs are a service's pick of citing sentences, not the paper's text."""
         return self.head.partial or self.head.format == "semanticscholar"
+
+    @property
+    def edition(self) -> str:
+        return self.run.partition("@")[2]
 
     def as_read(self) -> Self:
         if self.read_identifiers is None:
@@ -55,10 +62,18 @@ class Source:
         references = None if self.head.references is None else body.references
         return replace(self.as_read().head, references=references, paragraphs=body.paragraphs)
 
-    def supersedes(self, older: "Source") -> bool:
-        """Whether this is a later copy from the same place, with nothing missing from it."""
+    def supersedes(self, older: "Source", *, is_fresh: bool) -> bool:
+        """Whether this is a later copy from the same place, with nothing missing from it.
+
+        The later is the one that has just been read. But a snapshot's partitions are dated, and
+        the latest says all that still holds of a work.
+        """
         new, old = self.head, older.head
-        is_later_copy = self.run != older.run and new.origin == old.origin != ""
+        if not new.origin or new.origin != old.origin:
+            return False
+        if self.edition and older.edition and self.edition != older.edition:
+            return self.edition > older.edition
+        is_later_copy = is_fresh and self.run != older.run
         loses_something = (
             (old.references is not None and new.references is None)
             or (older.has_text and (older.has_loose_sentences or not self.has_text))

@@ -95,7 +95,12 @@ def labels(work: Fields) -> set[Label]:
 
 
 def _objects(value: object) -> list[Fields]:
-    return [each for each in (value if type(value) is list else [value]) if type(each) is dict]
+    """A file that was cut down or flattened may give only a label's name, or only its id."""
+    return [
+        each if type(each) is dict else {"id": each, "display_name": each}
+        for each in (value if type(value) is list else [value])
+        if type(each) in (dict, str)
+    ]
 
 
 def _types(work: Fields) -> list[str]:
@@ -165,5 +170,6 @@ def _references(work: Fields) -> tuple[Work, ...] | None:
     fields.check_reference_count(entries)
     if usual := fields.usual_references(entries):
         return usual
-    keys = (fields.key("referenced_works", entry) for entry in entries)
+    # Read as a work's own `id` is, so that a short one such as W1 finds it.
+    keys = (fields.identifier("openalex", fields.string("referenced_works", e)) for e in entries)
     return tuple(Work(identifiers=(key,)) for key in keys if key) or None

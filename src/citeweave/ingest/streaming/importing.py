@@ -124,7 +124,7 @@ class _Job:
             # Two of the same import at once must not take each other's records for older copies.
             state.run = (state.stored(store) or state).run
             # Whereas a later partition of a snapshot does hold later copies.
-            run = state.run + self._edition
+            run = f"{state.run}@{self._edition}" if self._edition else state.run
             if items:
                 pipeline.store_batch(store, items, self._note, run, state.report)
             if self._inputs.size is not None:
