@@ -157,3 +157,16 @@ def test_progress_counts_only_what_is_stored(tmp_path):
 def test_an_import_that_keeps_little_commits_before_a_batch_is_full(tmp_path, folder, monkeypatch):
     monkeypatch.setattr(importing, "_MOST_LEFT_OUT_BETWEEN_COMMITS", 1)
     assert stop(tmp_path / "library", folder, 5, topic="absent")
+
+
+@pytest.mark.parametrize("inside", ["library", "."])
+def test_a_library_inside_the_folder_is_not_input(tmp_path, folder, inside):
+    expected, _ = finish(tmp_path / "calm", folder)
+    stop(folder / inside, folder, 2)
+    with citeweave.open(folder / inside) as library:
+        library.index()
+        (skipped,) = library.add(tmp_path / "calm").skipped
+    assert "is a library" in skipped.reason
+    report, _ = finish(folder / inside, folder)
+    assert report.resumed
+    assert report.model_copy(update={"resumed": 0}) == expected

@@ -1,5 +1,6 @@
 """From the paths a user names to the files under them."""
 
+import re
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,6 +11,11 @@ from citeweave.core.text import clean
 from citeweave.ingest.files import snapshot
 from citeweave.ingest.files.containers import is_hidden, unpack
 from citeweave.ingest.files.readers import read_file
+
+# Reading them would drop this process's locks on the database, and no import could resume.
+_LIBRARYS_OWN = re.compile(
+    r"(?:library|runs)\.(?:sqlite(?:-\w+)?|lock|queue|new|running)|citeweave-index"
+)
 
 
 def read_paths(paths: Iterable[Path]) -> Iterator[Item]:
@@ -67,11 +73,20 @@ def _walk_root(root: Path, on_aside: Callable[[Path], object]) -> Iterator[Path 
         empty = False
         yield found
     if empty:
-        reason = "the folder holds no files, or only hidden ones; name a folder with papers in it"
-        yield Skipped(place=place_of(root), reason=snapshot.NOT_WORKS if asides else reason)
+        yield Skipped(place=place_of(root), reason=snapshot.NOT_WORKS if asides else _why(root))
     else:
         for aside in asides:
             on_aside(aside)
+
+
+def _why(empty: Path) -> str:
+    if any(empty.glob("library.sqlite")):
+        return "the folder is a library; export it as JSON Lines, and add that file"
+    return "the folder holds no files, or only hidden ones; name a folder with papers in it"
+
+
+def _is_passed_over(name: str) -> bool:
+    return is_hidden(name) or bool(_LIBRARYS_OWN.fullmatch(name))
 
 
 def _walk(root: Path, asides: list[Path]) -> Iterator[Path | Skipped]:
@@ -85,7 +100,7 @@ def _walk(root: Path, asides: list[Path]) -> Iterator[Path | Skipped]:
                 if (folder := path.resolve()) in visited:
                     continue
                 visited.add(folder)
-                children = [child for child in path.iterdir() if not is_hidden(child.name)]
+                children = [child for child in path.iterdir() if not _is_passed_over(child.name)]
                 unwanted = snapshot.asides(path, children)
                 asides += sorted(unwanted)
                 children = [child for child in children if child not in unwanted]
