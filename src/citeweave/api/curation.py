@@ -96,9 +96,13 @@ class Curation(LibraryBase):
         self._refuse_if_sample()
         spellings = [[clean(str(listed_paths([which])[0].resolve()))], inputs_of(str(which))]
         known = imports(self._store)
-        found = next((each for each in known if each.id == which or each.inputs in spellings), None)
-        if found is None:
+        named = [each for each in known if each.id == which or each.inputs in spellings]
+        if not named:
             raise InputError(f"There is no import {which}. `citeweave info` lists their ids.")
+        if len(named) > 1:
+            ids = "; ".join(f"{each.id} ({each.filters or 'no filters'})" for each in named)
+            raise InputError(f"{which} was imported in several ways. Give one of these ids: {ids}.")
+        (found,) = named
         return self._change(
             f"Removed the import {found.id}, which had {counted(found.papers, 'paper')}.",
             lambda: removal.remove_import(self._store, found.id, self._progress),

@@ -2,7 +2,9 @@ import pytest
 
 from citeweave import InputError
 from citeweave.ingest.files import openalex
+from citeweave.ingest.streaming.wanted import Wanted
 from tests.support.cli import run, run_json
+from tests.support.papers import record
 from tests.support.snapshot import snapshot
 from tests.support.works import label, lines, work
 
@@ -112,3 +114,27 @@ def test_the_commands(tmp_path, file):
     assert (report["added"], report["left_out"]) == (2, 4)
     assert "“C18” or “T10001”, 1992–2000" in run("info", *place).stdout
     assert run_json("index", *place)["papers"] == 2
+
+
+@pytest.mark.parametrize("word", ["process", "virus", "bias", "gas", "approach", "cache", "box"])
+def test_a_plural_in_es_is_the_same_word(word):
+    plural = f"{word.removesuffix('e')}es"
+    for topic, title in [(word, plural), (plural, word)]:
+        assert next(Wanted((topic,)).sift([record(title=title)])).kept
+
+
+@pytest.mark.parametrize("topic", ["ecology", "T10001"])
+def test_labels_may_be_plain_names_or_ids(library, tmp_path, topic):
+    works = [work(1, topics=["Ecology", "T10001"]), work(2, primary_topic="Optics")]
+    (file := tmp_path / "f").write_text(lines(works))
+    report = library.add(file, topic=topic, embed=False)
+    assert (report.read, report.left_out) == (1, 1)
+
+
+def test_a_path_does_not_say_which_of_its_imports_to_remove(library, file):
+    early = library.add(file, year_to=1992, embed=False)
+    late = library.add(file, year_from=1994, embed=False)
+    with pytest.raises(InputError, match=f"{late.import_id} .from 1994 on"):
+        library.remove_import(file)
+    assert library.remove_import(late.import_id).removed == late.added
+    assert library.remove_import(file).removed == early.added

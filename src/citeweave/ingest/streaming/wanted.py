@@ -21,6 +21,7 @@ _ID = re.compile(
     re.IGNORECASE,
 )
 _LEAST_LIKENESS = 80
+_HISSING_END = re.compile(r"(?<=.)(?:ss|us|as|x|ch|sh)e$")
 
 
 class Verdict(NamedTuple):
@@ -149,7 +150,10 @@ def _words(text: str) -> list[str]:
     return [_singular(word) if word[-1] in "se" else word for word in search_words(text)]
 
 
+@lru_cache(maxsize=2**16)
 def _singular(word: str) -> str:
     """Topics and texts are folded alike, so it need not be a real word."""
     stem = word.removesuffix("s") if len(word) > 3 else word
+    if _HISSING_END.search(stem):
+        return _singular(stem[:-1])
     return f"{stem[:-2]}y" if stem.endswith("ie") else stem
