@@ -63,3 +63,9 @@ def test_a_read_only_one_is_read_as_it_is(old, monkeypatch):
         assert quoted(library) == ("We tested 48 mice in total.", 3)
         assert library.info().citations == 4
     assert version(old) == before
+
+
+def test_adding_to_a_read_only_one_is_refused(old, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "library.sqlite")
+    with citeweave.open(old) as library, pytest.raises(citeweave.LibraryError, match="readonly"):
+        library.add(write_papers(tmp_path / "b.jsonl", [paper("b")]), embed=False)

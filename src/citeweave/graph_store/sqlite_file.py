@@ -83,9 +83,12 @@ def _opened(
         if (checked or is_old) and file.stat().st_size <= _MOST_BYTES_CHECKED:
             check_whole(connection, file)
         if is_old:
-            if mode != "mode=rw" or not os.access(file, os.W_OK):
+            is_read_only = mode != "mode=rw" or not os.access(file, os.W_OK)
+            if is_read_only:
                 connection = _temporary_copy(connection)
             upgrade(connection, _schema())
+            # What was written to the copy would be lost.
+            connection.execute(f"PRAGMA query_only = {is_read_only}")
     except BaseException:
         connection.close()
         raise
