@@ -26,7 +26,7 @@ def write(selection: Selection, folder: Path, encoder: str) -> list[str]:
         _refuse_if_taken(folder)
         _write_whole(selection, folder, {encoder, DEFAULT_ENCODER})
     return [
-        f"The command that imports it is in {folder / SCRIPT}. Run that with `sh` on the Neo4j "
+        f"The command that imports it is in {folder / SCRIPT}. Run that with sh on the Neo4j "
         "server's machine, while the server is stopped and before it holds any data."
     ]
 
