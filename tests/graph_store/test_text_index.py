@@ -191,11 +191,9 @@ def test_passages_catch_up_without_reading_the_others(library, monkeypatch):
         return corpus, corpus.store.keys_for([name])[name]
 
     corpus, first = store_text("id:a", "We counted limpets.")
-    assert np.flatnonzero(corpus.text_digests).tolist() == [first]
     assert corpus.passages.best_places(["limpets"], 5) == [(first, 0)]
     monkeypatch.setattr(library._store, "with_paragraphs", lambda: pytest.fail("All were listed."))
     corpus, second = store_text("id:b", "We weighed crabs.")
-    assert np.flatnonzero(corpus.text_digests).tolist() == [first, second]
     assert corpus.passages.best_places(["crabs"], 5) == [(second, 0)]
 
 

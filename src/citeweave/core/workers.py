@@ -1,5 +1,6 @@
 """Where the parts of a large job run: on this machine's cores, or on a cluster."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -44,3 +45,17 @@ class Threads:
 
 
 LOCAL: Workers = Threads()
+
+
+def interruptibly(call: Callable[[], Result]) -> Result:
+    """Wait for native code that is deaf to Ctrl-C. After one, the call runs on to its end."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result()

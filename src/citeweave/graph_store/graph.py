@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from citeweave.core.errors import LibraryError
 from citeweave.graph_store.array_cache import Arrays, Saved, load_arrays, save_arrays
 from citeweave.graph_store.protocol import GraphStore, Keys, Mask, damaged
 
@@ -21,6 +22,7 @@ _COLUMNS = {
 }
 # With more of the papers changed than this, reading them all is quicker than picking.
 _MOST_CHANGED = 0.25
+MOST_CITATIONS = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,11 @@ def _patched(
     lengths = np.bincount(pairs[:, 0], minlength=size)
     is_new = lengths > 0
     lengths[kept] = old_lengths[kept]
+    if lengths.sum() > MOST_CITATIONS:
+        raise LibraryError(
+            f"The library has more than {MOST_CITATIONS:,} citations, the most that can be "
+            "indexed. Remove an import, or divide the corpus among libraries with `add --topic`."
+        )
     is_new = is_new.repeat(lengths)
     cited = np.empty(len(is_new), dtype=np.int32)
     cited[is_new], cited[~is_new] = pairs[:, 1], before["cited"][is_kept.repeat(old_lengths)]

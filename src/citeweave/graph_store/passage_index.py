@@ -7,29 +7,11 @@ import tantivy
 
 from citeweave.core.progress import Progress
 from citeweave.core.text import search_words
-from citeweave.graph_store.array_cache import load_arrays, save_arrays
 from citeweave.graph_store.protocol import GraphStore, Keys, Mask
 from citeweave.graph_store.text_index import TextIndex, any_of
 from citeweave.graph_store.text_layouts import STEMMED, Documents, Layout
 
 _PAPERS_PER_READ = 500
-
-
-def text_digests(store: GraphStore, size: int) -> Keys:
-    """For each key below `size`, a number that changes when its paragraphs do; 0 with none."""
-    present = store.revision().graph
-    saved = load_arrays(store.index_folder, "paragraphs")
-    changed = store.changed_since(saved.revision) if saved else None
-    keys, digests = _digests(store, changed)
-    if saved and changed is not None:
-        kept = ~np.isin(saved.arrays["keys"], changed)
-        keys = np.concatenate([saved.arrays["keys"][kept], keys])
-        digests = np.concatenate([saved.arrays["digests"][kept], digests])
-    if saved is None or saved.revision != present:
-        save_arrays(store.index_folder, "paragraphs", present, {"keys": keys, "digests": digests})
-    by_key = np.zeros(size, dtype=np.int64)
-    by_key[keys[keys < size]] = digests[keys < size]
-    return by_key
 
 
 def _digests(store: GraphStore, keys: Keys | None) -> tuple[Keys, Keys]:

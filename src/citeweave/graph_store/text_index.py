@@ -132,7 +132,7 @@ class TextIndex:
             if is_all or np.count_nonzero(passes) >= limit:
                 return scores[passes][:limit], rows[:, passes][:, :limit]
             depth *= _DEEPENING
-        keys = np.flatnonzero(among) if among.dtype == bool else among
+        keys = np.flatnonzero(among) if among.dtype == bool else among.astype(np.int64)
         within = Query.const_score_query(self._naming(keys), 0.0)
         return self._hits(_all_of([query, within]), limit)[:2]
 

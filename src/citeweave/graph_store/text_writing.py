@@ -1,8 +1,6 @@
 """Bringing a tantivy index into step with the store, redoing only the papers that differ."""
 
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
@@ -10,6 +8,7 @@ import tantivy
 from tantivy import Query
 
 from citeweave.core.progress import Progress
+from citeweave.core.workers import interruptibly
 from citeweave.graph_store.protocol import GraphStore, Keys
 from citeweave.graph_store.text_layouts import Layout
 
@@ -69,20 +68,13 @@ def catch_up(
 
 
 def _wait_for_merges(writer: tantivy.IndexWriter, turn: AbstractContextManager[object]) -> None:
-    """On a thread, since tantivy is deaf to Ctrl-C. A merge that outlasts one keeps the turn."""
-    merged: Future[None] = Future()
+    """A merge that outlasts a Ctrl-C keeps the turn."""
 
     def wait() -> None:
-        try:
-            with turn:
-                writer.wait_merging_threads()
-        except BaseException as error:
-            merged.set_exception(error)
-        else:
-            merged.set_result(None)
+        with turn:
+            writer.wait_merging_threads()
 
-    threading.Thread(target=wait, daemon=True).start()
-    merged.result()
+    interruptibly(wait)
 
 
 def _fingerprints(

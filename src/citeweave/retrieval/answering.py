@@ -1,8 +1,9 @@
 """The steps from an understood question to an answer, shared by `ask` and the direct commands."""
 
 from citeweave.core.answers import Answer, Findings
+from citeweave.core.errors import LibraryError
 from citeweave.core.questions import Question
-from citeweave.retrieval.corpus import Corpus
+from citeweave.retrieval.corpus import CHANGED, Corpus
 from citeweave.retrieval.filters import unknown_name
 from citeweave.retrieval.intents import RETRIEVALS
 from citeweave.retrieval.request import Request
@@ -17,7 +18,9 @@ def answer(corpus: Corpus, question: Question) -> Answer:
 def retrieve(corpus: Corpus, question: Question, resolved: Findings) -> Findings:
     if (run := RETRIEVALS[question.intent].run) is None:
         raise ValueError(f"No retrieval answers the intent {question.intent}.")
-    keys = corpus.store.keys_for(paper.id for paper in resolved.subjects)
+    keys = corpus.keys_for(paper.id for paper in resolved.subjects)
+    if any(paper.id not in keys for paper in resolved.subjects):
+        raise LibraryError(CHANGED)
     request = Request(
         topic=question.topic,
         subjects=[keys[paper.id] for paper in resolved.subjects],

@@ -71,7 +71,7 @@ def _listing(
 
 def _having(corpus: Corpus, text: str) -> Keys:
     """The paper that the text identifies, or those with each word in text, authors or venue."""
-    if named := corpus.store.keys_for([text, identifiers.parse_key(text)]):
+    if named := corpus.keys_for([text, identifiers.parse_key(text)]):
         return np.array(sorted(set(named.values())), dtype=np.int64)
     having = None
     # The rarest word goes first, and the others are sought only among the papers that have it.
@@ -89,7 +89,7 @@ def _frequency(corpus: Corpus, word: str) -> int:
 
 
 def citation_map(corpus: Corpus, names: Sequence[str], neighbours: int) -> CitationMap:
-    known = corpus.store.keys_for(names)
+    known = corpus.keys_for(names)
     others = {name: resolve(corpus, name) for name in names if name not in known}
     listed = (known[name] if name in known else others[name].key for name in names)
     chosen = np.array(list(dict.fromkeys(listed)), dtype=np.int64)
@@ -127,7 +127,7 @@ def _stances(corpus: Corpus, cited: int, citers: list[int]) -> dict[int, Stance]
     """For each citer that has a sentence or a correction: its surest stance, neutral last."""
     if not citers:
         return {}
-    paragraphs = (p for p in corpus.store.paragraphs_citing(cited) if p.citing in citers)
+    paragraphs = (p for p in corpus.paragraphs_citing(cited) if p.citing in citers)
     contexts = contexts_of(paragraphs, cited)
     judged: dict[int, list[Judgment]] = defaultdict(list)
     for context, judgment in zip(contexts, corpus.stances.judge(contexts), strict=True):

@@ -36,7 +36,7 @@ def citing(corpus: Corpus, request: Request) -> Findings:
     paragraphs: dict[tuple[int, int], list[CitingParagraph]] = defaultdict(list)
     mentions: Counter[int] = Counter()
     for target in targets:
-        for found in corpus.store.paragraphs_citing(target):
+        for found in corpus.paragraphs_citing(target):
             paragraphs[found.citing, target].append(found)
             mentions[found.citing] += sum(m.reference == target for m in found.paragraph.mentions)
     citers = scope.keys
@@ -76,7 +76,7 @@ def co_mentioned(corpus: Corpus, request: Request) -> Findings:
     graph = corpus.graph
     (target,) = request.subjects
     together = shared_citers(graph, target)
-    mentioning = corpus.store.paragraphs_citing(target)
+    mentioning = corpus.paragraphs_citing(target)
     paragraphs = shared_paragraphs(mentioning, target)
     close = weights_of({key: len({p.citing for p in found}) for key, found in paragraphs.items()})
     keys = close.keys if request.same_paragraph else together.keys

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -15,8 +16,8 @@ from citeweave.core.progress import Progress, silent
 from citeweave.core.settings import NO_ENCODER
 from citeweave.core.workers import LOCAL, Workers
 from citeweave.graph_store.graph import CitationGraph
-from citeweave.graph_store.passage_index import PassageIndex, text_digests
-from citeweave.graph_store.protocol import GraphStore, Keys, Mask
+from citeweave.graph_store.passage_index import PassageIndex
+from citeweave.graph_store.protocol import CitingParagraph, GraphStore, Keys, Mask
 from citeweave.graph_store.text_index import TextIndex
 from citeweave.graph_store.text_layouts import NAMES, TEXTS, Layout
 from citeweave.graph_store.vector_index import VectorIndex
@@ -24,6 +25,8 @@ from citeweave.graph_store.vector_upkeep import Loaded, VectorUpkeep
 from citeweave.retrieval.stances import Stances
 
 Kept = TypeVar("Kept")
+
+CHANGED = "The library changed while the question was answered. Ask again."
 
 _KEPT_LATELY = 32
 
@@ -96,11 +99,6 @@ class Corpus:
         return self.once(
             "names index", lambda: self._text_index(NAMES, self.graph.fingerprints != 0)
         )
-
-    @property
-    def text_digests(self) -> Keys:
-        """0 for a paper that has no paragraphs."""
-        return self.once("text digests", lambda: text_digests(self.store, len(self.graph)))
 
     @property
     def passages(self) -> PassageIndex:
@@ -178,8 +176,33 @@ class Corpus:
         wanted = [int(key) for key in keys]
         found = self.store.papers(wanted)
         if len(found) < len(set(wanted)):
-            raise LibraryError("The library changed while the question was answered. Ask again.")
+            raise LibraryError(CHANGED)
         return [found[key] for key in wanted]
 
     def paper(self, key: int) -> Paper:
         return self.papers([key])[0]
+
+    def keys_for(self, identifiers: Iterable[str]) -> dict[str, int]:
+        """Here and below, what another process has added since the graph was read is left out."""
+        size = len(self.graph)
+        return {name: key for name, key in self.store.keys_for(identifiers).items() if key < size}
+
+    def paragraphs_citing(self, key: int) -> list[CitingParagraph]:
+        return self._as_of_the_graph(self.store.paragraphs_citing(key))
+
+    def paragraphs_of(self, key: int) -> list[CitingParagraph]:
+        return self._as_of_the_graph(self.store.paragraphs_of([key]))
+
+    def _as_of_the_graph(self, found: list[CitingParagraph]) -> list[CitingParagraph]:
+        size = len(self.graph)
+
+        def trimmed(own: CitingParagraph) -> CitingParagraph:
+            mentions = tuple(m for m in own.paragraph.mentions if m.reference < size)
+            is_same = len(mentions) == len(own.paragraph.mentions)
+            return (
+                own
+                if is_same
+                else own._replace(paragraph=replace(own.paragraph, mentions=mentions))
+            )
+
+        return [trimmed(own) for own in found if own.citing < size]

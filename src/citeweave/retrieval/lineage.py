@@ -141,7 +141,7 @@ def _likeliest_origin(corpus: Corpus, result: int, max_hops: int) -> int | None:
 
 def _hop(corpus: Corpus, key: int, paper: Paper, cited: int) -> list[Evidence]:
     earlier = corpus.paper(cited)
-    own = corpus.store.paragraphs_of([key])
+    own = corpus.paragraphs_of(key)
     hop = Evidence(kind="hop", text=f"Cites {earlier.label}.", papers=[paper.id, earlier.id])
     return [hop, *sentences(corpus, own, cited)[:1]]
 

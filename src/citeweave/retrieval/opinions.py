@@ -97,7 +97,7 @@ def disputes(corpus: Corpus, targets: Iterable[int]) -> dict[tuple[int, int], Ev
 
 
 def _opinions(corpus: Corpus, target: int) -> _Opinions:
-    contexts = contexts_of(corpus.store.paragraphs_citing(target), target)
+    contexts = contexts_of(corpus.paragraphs_citing(target), target)
     judged = zip(contexts, corpus.stances.judge(contexts), strict=True)
     opinions: _Opinions = defaultdict(list)
     for context, judgment in sorted(judged, key=lambda pair: -pair[1].confidence):

@@ -45,7 +45,7 @@ def references(corpus: Corpus, request: Request) -> Findings:
     known = (graph.fingerprints[keys] != 0) + share_of_most_cited(corpus, keys)
     scores = in_order(corpus, request, known, keys)
     best = ranking(keys, scores, request.limit)
-    paragraphs = corpus.store.paragraphs_of([source])
+    paragraphs = corpus.paragraphs_of(source)
 
     def findings(key: int, paper: Paper) -> dict[str, Any]:
         text = f"One of its {counted(len(listed), 'known reference')}."

@@ -37,7 +37,7 @@ class Resolved(NamedTuple):
 def resolve(corpus: Corpus, name: str) -> Resolved:
     """Raises PaperNotFoundError or AmbiguousPaperError rather than guess."""
     spellings = [identifiers.parse_key(name), f"pmid:{name.strip()}", f"id:{name.strip()}"]
-    known = corpus.store.keys_for(spellings)
+    known = corpus.keys_for(spellings)
     if (key := next((known[s] for s in spellings if s in known), None)) is not None:
         return Resolved(key, corpus.paper(key), [])
     if identifiers.parse(name):
@@ -138,7 +138,7 @@ def _untitled(corpus: Corpus) -> str:
 
 def names_a_paper(corpus: Corpus, text: str) -> bool:
     """Whether a text is an identifier, a whole title or a proper name, rather than a topic."""
-    if identifiers.parse(text) or corpus.store.keys_for([identifiers.parse_key(text)]):
+    if identifiers.parse(text) or corpus.keys_for([identifiers.parse_key(text)]):
         return True
     if len(text.split()) == 1 and not text.islower():
         return sum(one.fit >= Fit.SHORT_NAME for one in candidates(corpus, text)) == 1

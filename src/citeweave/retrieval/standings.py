@@ -57,7 +57,7 @@ class Standings:
         order = self._lowest if request.order == "lowest" else self._highest
         masks = (corpus.graph.imported, order.eligible, self._lacking.eligible)
         if scope.listed is None:
-            considered, scored, lacking = (np.count_nonzero(scope.allowed & m) for m in masks)
+            considered, scored, lacking = (int(np.count_nonzero(scope.allowed & m)) for m in masks)
             keys = order.best(scope.allowed, request.limit)
             scores = order.values[keys]
             missed = self._lacking.best(scope.allowed, 1)

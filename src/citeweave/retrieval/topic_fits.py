@@ -61,11 +61,6 @@ class Fits(NamedTuple):
     def at_least(self, fit: float) -> Keys:
         return self.keys[self.values >= fit]
 
-    def for_every_key(self, size: int) -> Scores:
-        fit = np.zeros(size)
-        fit[self.keys] = self.values
-        return fit
-
 
 def topic_fits(
     corpus: Corpus, topic: str, allowed: Mask | None = None, also: Keys | None = None

@@ -26,7 +26,7 @@ class Scope:
     """Stubs can be members too.
 
     To stay quick on a large library, start from `listed` if there is one and otherwise from your
-    own candidates, and use `has` and `fit_of`. `members` and `fit` make an array of every key.
+    own candidates, and use `has` and `fit_of`.
     """
 
     allowed: Mask
@@ -48,22 +48,6 @@ class Scope:
     def keys(self) -> Keys:
         """The members, ascending."""
         return np.flatnonzero(self.allowed) if self.listed is None else self.listed
-
-    @cached_property
-    def members(self) -> Mask:
-        """Read-only."""
-        if self.listed is None:
-            return self.allowed
-        members = np.zeros(len(self.allowed), dtype=bool)
-        members[self.listed] = True
-        return members
-
-    @cached_property
-    def fit(self) -> Scores:
-        """`fit_of` every key. Read-only."""
-        if self.fits is None:
-            return np.broadcast_to(1.0, len(self.allowed))
-        return self.fits.for_every_key(len(self.allowed)).clip(0, 1)
 
 
 def scope_of(corpus: Corpus, request: Request, among: Keys | None = None) -> Scope:

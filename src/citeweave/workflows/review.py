@@ -130,7 +130,7 @@ def _outline(corpus: Corpus, question: Question) -> Outline:
         named = resolve_papers(corpus, question)
     except PaperLookupError as error:
         return Outline(reason=error.reason, candidates=error.candidates)
-    keys = corpus.store.keys_for(paper.id for paper in named.subjects)
+    keys = corpus.keys_for(paper.id for paper in named.subjects)
     found = outline(
         corpus, Request(question.topic, list(keys.values()), question.filters, question.top)
     )

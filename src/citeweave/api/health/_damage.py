@@ -1,12 +1,11 @@
 """Looking for damage in a library's databases, without changing them."""
 
 import sqlite3
-import threading
-from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
 from citeweave.api.health._setup import Findings
+from citeweave.core.workers import interruptibly
 from citeweave.graph_store import sqlite_file
 from citeweave.workflows.runs import Ledger, ledger_file
 
@@ -25,11 +24,8 @@ def database(folder: Path, is_thorough: bool) -> Findings:
             "Run `citeweave doctor --thorough` if you suspect any.",
         )
         return
-    # On a thread, because SQLite's check is deaf to Ctrl-C.
-    checked: Future[None] = Future()
-    threading.Thread(target=_check_for, args=(checked, file), daemon=True).start()
     try:
-        checked.result()
+        interruptibly(lambda: _check(file))
     except (sqlite3.Error, OSError) as error:
         raise sqlite_file.explain(error, file) from error
     yield "ok", f"{file} is sound."
@@ -41,11 +37,6 @@ def saved_runs(location: str) -> Findings:
         yield "ok", f"The saved runs in {ledger.file} can be read."
 
 
-def _check_for(outcome: Future[None], file: Path) -> None:
-    try:
-        with closing(sqlite_file.connect(file)) as connection:
-            sqlite_file.check_whole(connection, file)
-    except Exception as error:
-        outcome.set_exception(error)
-    else:
-        outcome.set_result(None)
+def _check(file: Path) -> None:
+    with closing(sqlite_file.connect(file)) as connection:
+        sqlite_file.check_whole(connection, file)

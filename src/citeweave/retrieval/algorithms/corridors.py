@@ -44,7 +44,8 @@ def corridor(
         hops = max(least, int(np.count_nonzero(sizes <= MOST_MEMBERS)) - 1)
         members = members[lengths <= hops]
         links, is_cut = _links_among(graph, members, in_order)
-        way = Corridor(members, links, *np.searchsorted(members, [origin, result]).tolist(), hops)
+        start, end = np.searchsorted(members, [origin, result]).tolist()
+        way = Corridor(members, links, start, end, hops)
         # Leaving out citations may have broken every chain that is this short.
         if not is_cut or way.fewest_hops():
             return way

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from citeweave.core.papers import Paper
 from citeweave.core.records import Paragraph
 from citeweave.core.sentences import Span, split
@@ -85,7 +87,10 @@ def likeliest_passages(corpus: Corpus, asked: Asked, allowed: Mask, papers: int)
 
 
 def with_paragraphs(corpus: Corpus) -> Mask:
-    return corpus.once("papers with paragraphs", lambda: corpus.text_digests.astype(bool))
+    def make() -> Mask:
+        return np.isin(np.arange(len(corpus.graph)), list(corpus.store.with_paragraphs()))
+
+    return corpus.once("papers with paragraphs", make)
 
 
 def _at(corpus: Corpus, places: set[tuple[int, int]]) -> list[Passage]:

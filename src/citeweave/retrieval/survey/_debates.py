@@ -36,7 +36,7 @@ def remarks_on(corpus: Corpus, keys: Iterable[int]) -> list[Remark]:
     """The surest first. A doubtful stance counts as neutral."""
     found = []
     for cited in keys:
-        contexts = contexts_of(corpus.store.paragraphs_citing(cited)[:_PARAGRAPHS_JUDGED], cited)
+        contexts = contexts_of(corpus.paragraphs_citing(cited)[:_PARAGRAPHS_JUDGED], cited)
         for context, judgment in zip(contexts, corpus.stances.judge(contexts), strict=True):
             if judgment.stance == "neutral" or judgment.confidence < _SURE_ENOUGH:
                 judgment = judgment._replace(stance="neutral", confidence=0.0)

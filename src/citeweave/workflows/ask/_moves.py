@@ -61,7 +61,7 @@ def settled(corpus: Corpus, plan: Plan, move: int, done: Sequence[Call]) -> Plan
     question = plan.moves[move]
     author = plan.picks.get(question.filters.author or "")
     for pick in filter(None, [*plan.picks_of(question), author]):
-        if pick.order and (keys := corpus.store.keys_for(ids := listed(pick, done))):
+        if pick.order and (keys := corpus.keys_for(ids := listed(pick, done))):
             scores = in_order(corpus, Request(order=pick.order), np.empty(0))
             best = max((one for one in ids if one in keys), key=lambda one: scores[keys[one]])
             pick.ranks, pick.order = [ids.index(best) + 1], None

@@ -168,7 +168,7 @@ class Nodes:
     def _papers(self, turn: Turn) -> list[Paper]:
         """Those that the turn listed, as far as they are still in the library."""
         corpus, ids = self._services.corpus(), turn.papers[:_PAPERS_RECALLED]
-        keys = corpus.store.keys_for(ids)
+        keys = corpus.keys_for(ids)
         return corpus.papers(keys[one] for one in ids if one in keys)
 
 

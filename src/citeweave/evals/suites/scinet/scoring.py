@@ -58,7 +58,7 @@ def _ego(corpus: Corpus, question: Question, _: list[int], listed: Listed) -> di
     else:
         name, values, sign = "disruption", DisruptionScores(corpus).ratios, 1
     scores = {}
-    field = scope_of(corpus, Request(topic=question.topic)).members & ~np.isnan(values)
+    field = corpus.mask_of(scope_of(corpus, Request(topic=question.topic)).keys) & ~np.isnan(values)
     if field.any():
         best = best_keys(sign * values, field, _TOP_OF_THE_FIELD).tolist()
         scores[f"{name}_recall"] = recall(listed, best)
