@@ -25,7 +25,6 @@ def test_papers_that_arrive_meanwhile_are_left_out(tmp_path, monkeypatch):
 
 
 def test_more_citations_than_the_arrays_hold_are_refused(library_of, monkeypatch):
-    library = library_of([paper("a", ["x", "y", "z"])])
     monkeypatch.setattr(graph, "MOST_CITATIONS", 2)
     with pytest.raises(citeweave.LibraryError, match=r"more than 2 citations.*add --topic"):
-        library.citing("id:x")
+        library_of([paper("a", ["x", "y", "z"])]).citing("id:x")

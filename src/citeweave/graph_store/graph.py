@@ -143,7 +143,7 @@ def _patched(
     if lengths.sum() > MOST_CITATIONS:
         raise LibraryError(
             f"The library has more than {MOST_CITATIONS:,} citations, the most that can be "
-            "indexed. Remove an import, or divide the corpus among libraries with `add --topic`."
+            "indexed. Divide the corpus among libraries, with `citeweave add --topic`."
         )
     is_new = is_new.repeat(lengths)
     cited = np.empty(len(is_new), dtype=np.int32)

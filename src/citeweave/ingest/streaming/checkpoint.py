@@ -92,7 +92,7 @@ def unfinished(store: GraphStore) -> list[str]:
         f"The import of {described(each.inputs, each.filters)} has not finished: "
         f"{counted(each.report.read, 'record')} stored, from "
         f"{each.position.bytes * 100 // (each.size or 1)}% of the input. "
-        "Unless it is still running, give the same `add` again to go on."
+        "Unless it is still running, give the same `citeweave add` again to go on."
         for each in checkpoints(store)
     ]
 
