@@ -28,8 +28,10 @@ def add_review_form(frame: Frame, chat: Chat) -> None:
                 topic, citations=count, conversation=conversation.name, **years
             ),
         )
-        yield {frame.tabs: gr.Tabs(selected="chat")}
-        yield from chat.show(visit, conversation.id, job)
+        updates = chat.show(visit, conversation.id, job)
+        # Sent as one, so that the page cannot lose the switch to an update right behind it.
+        yield {**next(updates, {}), frame.tabs: gr.Tabs(selected="chat")}
+        yield from updates
 
     with gr.Column(elem_id="review"):
         view("review-help", render("review_help"))
