@@ -12,6 +12,9 @@ from citeweave.core.text import clean
 from citeweave.graph_store.protocol import GraphStore, damaged
 from citeweave.ingest.catalogue.dossier import digest
 
+UNFINISHED = "unfinished"
+"""The kind of note that holds an import's checkpoint."""
+
 
 def _doi(text: str) -> str:
     if doi := identifiers.doi_among([identifiers.parse(text) or ""]):

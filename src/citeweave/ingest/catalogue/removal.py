@@ -8,7 +8,7 @@ from citeweave.graph_store.protocol import GraphStore
 from citeweave.ingest.catalogue.anchors import move_notes, moves
 from citeweave.ingest.catalogue.dossier import load_dossiers
 from citeweave.ingest.catalogue.editing import rework
-from citeweave.ingest.catalogue.notes import concerned, delete_note, read_notes
+from citeweave.ingest.catalogue.notes import UNFINISHED, concerned, delete_note, read_notes
 from citeweave.ingest.catalogue.update import Update, import_label
 
 PAPERS_PER_STEP = 2000
@@ -59,5 +59,5 @@ def _take_back(store: GraphStore, import_id: str, keys: Iterable[int]) -> None:
 
 def _forget_unfinished(store: GraphStore) -> None:
     """An import that resumed would pass over records that are no longer stored."""
-    for note in read_notes(store, "unfinished"):
+    for note in read_notes(store, UNFINISHED):
         delete_note(store, note)

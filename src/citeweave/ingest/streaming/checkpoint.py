@@ -10,13 +10,12 @@ from citeweave.core.records import Note, Skipped
 from citeweave.core.reports import ImportReport, described
 from citeweave.core.text import counted
 from citeweave.graph_store.protocol import GraphStore
-from citeweave.ingest.catalogue.notes import read_notes, write_note
+from citeweave.ingest.catalogue.notes import UNFINISHED, read_notes, write_note
 from citeweave.ingest.files.paths import walk
 from citeweave.ingest.streaming import cutting
 from citeweave.ingest.streaming.cutting import Position
 from citeweave.ingest.streaming.tally import Tally
 
-_KIND = "unfinished"
 # Raise it when the fields change, or the units of a file: how it is cut, or what a reader skips.
 _VERSION = 1
 
@@ -79,11 +78,13 @@ class Checkpoint(BaseModel):
         return next((c for c in checkpoints(store) if (c.import_id, c.digest) == same), None)
 
     def save(self, store: GraphStore) -> None:
-        write_note(store, Note(kind=_KIND, key=self.import_id, value=self.model_dump(mode="json")))
+        write_note(
+            store, Note(kind=UNFINISHED, key=self.import_id, value=self.model_dump(mode="json"))
+        )
 
     def delete(self, store: GraphStore) -> None:
         with store.writing():
-            store.put_note(_KIND, self.import_id, None)
+            store.put_note(UNFINISHED, self.import_id, None)
 
 
 def unfinished(store: GraphStore) -> list[str]:
@@ -100,7 +101,7 @@ def unfinished(store: GraphStore) -> list[str]:
 def checkpoints(store: GraphStore) -> list[Checkpoint]:
     """One that cannot be understood is passed over: starting afresh is always safe."""
     found = []
-    for note in read_notes(store, _KIND):
+    for note in read_notes(store, UNFINISHED):
         try:
             found.append(Checkpoint.model_validate(note.value))
         except ValidationError:
