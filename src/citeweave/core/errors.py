@@ -33,6 +33,14 @@ class ModelError(CiteweaveError):
     """The chat model cannot be reached, gave no usable reply, or has used up the run's budget."""
 
 
+class SandboxError(CiteweaveError):
+    """Generated code cannot be isolated on this machine, or its sandbox could not start."""
+
+
+class SolverError(CiteweaveError):
+    """The chosen solver is not installed, or cannot be run."""
+
+
 class StoppedError(CiteweaveError):
     """The user stopped a run. It can be resumed."""
 

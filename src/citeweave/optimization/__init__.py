@@ -1,0 +1,1 @@
+"""Linear and mixed-integer models: building, solving, checking, keeping and describing them."""

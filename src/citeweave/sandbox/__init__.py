@@ -1,0 +1,1 @@
+"""The only way that generated code runs."""
