@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from citeweave.core.answers import Answer as Answer
     from citeweave.core.answers import Evidence as Evidence
     from citeweave.core.answers import Hit as Hit
-    from citeweave.core.answers import Step as Step
     from citeweave.core.details import PaperDetails as PaperDetails
     from citeweave.core.errors import AmbiguousPaperError as AmbiguousPaperError
     from citeweave.core.errors import CiteweaveError as CiteweaveError
@@ -28,7 +27,10 @@ if TYPE_CHECKING:
     from citeweave.core.errors import ModelError as ModelError
     from citeweave.core.errors import PaperLookupError as PaperLookupError
     from citeweave.core.errors import PaperNotFoundError as PaperNotFoundError
+    from citeweave.core.errors import SandboxError as SandboxError
+    from citeweave.core.errors import SolverError as SolverError
     from citeweave.core.errors import StoppedError as StoppedError
+    from citeweave.core.optima import Optimum as Optimum
     from citeweave.core.papers import Paper as Paper
     from citeweave.core.reports import Change as Change
     from citeweave.core.reports import Evaluation as Evaluation
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from citeweave.core.reports import Indexed as Indexed
     from citeweave.core.reports import LibraryInfo as LibraryInfo
     from citeweave.core.reports import Refresh as Refresh
+    from citeweave.core.results import Result as Result
+    from citeweave.core.results import Step as Step
     from citeweave.core.reviews import Review as Review
     from citeweave.core.runs import Event as Event
     from citeweave.core.runs import Run as Run
@@ -51,7 +55,7 @@ __version__ = "0.1.0"
 # Loaded on first use, so that `citeweave --help` does not wait for SciPy.
 _HOMES = {
     "api": ["Library", "open"],
-    "core.answers": ["Answer", "Evidence", "Hit", "Step"],
+    "core.answers": ["Answer", "Evidence", "Hit"],
     "core.details": ["PaperDetails"],
     "core.errors": [
         "AmbiguousPaperError",
@@ -63,8 +67,11 @@ _HOMES = {
         "ModelError",
         "PaperLookupError",
         "PaperNotFoundError",
+        "SandboxError",
+        "SolverError",
         "StoppedError",
     ],
+    "core.optima": ["Optimum"],
     "core.papers": ["Paper"],
     "core.reports": [
         "Change",
@@ -75,6 +82,7 @@ _HOMES = {
         "LibraryInfo",
         "Refresh",
     ],
+    "core.results": ["Result", "Step"],
     "core.reviews": ["Review"],
     "core.runs": ["Event", "Run", "RunList"],
     "retrieval.stance": ["FitReport"],

@@ -1,22 +1,20 @@
 """The workflows: each can be run, streamed and resumed."""
 
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from citeweave.api.runs import Runs, checked_conversation
+from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.api.tools import Tools
 from citeweave.core.answers import Answer
 from citeweave.core.errors import LibraryError
 from citeweave.core.questions import checked_text, checked_top
 from citeweave.core.reviews import DEFAULT_CITATIONS, Review
-from citeweave.core.runs import Event
 from citeweave.core.secrets import redact
 from citeweave.core.text import counted
 from citeweave.tools.literature import FilterArguments
-from citeweave.workflows.runs import Builder, Job, RunsUnavailableError, Stream
+from citeweave.workflows.runs import Job, RunsUnavailableError, Stream
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
     from citeweave.workflows.ask import AskGraph
     from citeweave.workflows.review import ReviewGraph
     from citeweave.workflows.running import Services
-
-Listener = Callable[[Event], None]
 
 _TURNS_RECALLED = 6
 
@@ -46,7 +42,8 @@ class Assistant(Runs, Tools):
         With `online`, what the question needs is fetched first. Questions with the same
         `conversation` may refer to each other; an answer's `run_id` also names one.
         """
-        return self._awaited(self._asking(question, top, online, conversation), on_event)
+        job = self._asking(question, top, online, conversation)
+        return cast(Answer, self._awaited(job, on_event))
 
     def stream_ask(
         self,
@@ -55,9 +52,9 @@ class Assistant(Runs, Tools):
         top: int | None = None,
         online: bool = False,
         conversation: str | None = None,
-    ) -> Stream:
+    ) -> Stream[Answer]:
         """Start `ask` in the background."""
-        return _streamed(self._asking(question, top, online, conversation))
+        return streamed(self._asking(question, top, online, conversation))
 
     def review(
         self,
@@ -85,18 +82,10 @@ class Assistant(Runs, Tools):
         papers: Sequence[str] = (),
         conversation: str | None = None,
         **filters: Unpack[FilterArguments],
-    ) -> Stream:
+    ) -> Stream[Review]:
         """Start `review` in the background."""
         inputs = _review_inputs(topic, citations, papers, filters)
-        return _streamed(self._reviewing(inputs, conversation))
-
-    def resume(self, run_id: str, *, on_event: Listener | None = None) -> Answer:
-        """Go on with a run from its last finished step. A finished one gives its result."""
-        return self._awaited(self._resuming(run_id), on_event)
-
-    def stream_resume(self, run_id: str) -> Stream:
-        """Start `resume` in the background."""
-        return _streamed(self._resuming(run_id))
+        return streamed(self._reviewing(inputs, conversation))
 
     def ask_graph(self, checkpointer: "BaseCheckpointSaver[Any] | None" = None) -> "AskGraph":
         """The compiled LangGraph graph behind `ask`, to build on."""
@@ -139,17 +128,6 @@ class Assistant(Runs, Tools):
         name = checked_conversation(name)
         return Job.new(self._ledger(), self.review_graph, "review", request, inputs, name)
 
-    def _resuming(self, run_id: str) -> Job:
-        graphs: dict[str, Builder] = {"ask": self.ask_graph, "review": self.review_graph}
-        return Job.resumed(self._ledger(), graphs[self.show_run(run_id).workflow], run_id)
-
-    def _awaited(self, job: Job, on_event: Listener | None) -> Answer:
-        def as_progress(event: Event) -> None:
-            if event.kind in ("stage", "call"):
-                self._progress(event.step.tool if event.step else event.text, 0, None)
-
-        return job(on_event or as_progress, threading.Event())
-
     def _check_ready(self) -> None:
         """An empty library or a wrong setting is refused before it leaves a failed run."""
         _ = self._corpus(), self.model
@@ -187,7 +165,3 @@ def _review_inputs(
         "papers": [redact(name) for name in question.papers],
         "filters": question.filters.model_dump(),
     }
-
-
-def _streamed(job: Job) -> Stream:
-    return Stream(job.run_id, job)

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
     from citeweave.llm import ChatModel
+    from citeweave.sandbox import Sandbox
 
     ModelChoice = str | BaseChatModel | ChatModel | None
 
@@ -49,6 +50,7 @@ class LibraryBase:
         encoder: str | None = None,
         model: "ModelChoice" = None,
         cluster: str | None = None,
+        allow_unisolated: bool = False,
         progress: Progress = silent,
     ) -> None:
         location = settings.default_library() if location is None else location
@@ -61,6 +63,7 @@ class LibraryBase:
         self._store = open_store(str(_sample_folder()) if self._is_sample else os.fspath(location))
         self._encoder = LazyEncoder(encoder or settings.encoder_name())
         self._model_choice = model
+        self._allow_unisolated = allow_unisolated is True
         self._progress = progress
         self._current: Corpus | None = None
         self._renewing = threading.Lock()
@@ -121,6 +124,11 @@ class LibraryBase:
             warnings=[*notes, *unfinished(self._store)],
             **counts._asdict(),
         )
+
+    def _sandbox(self) -> "Sandbox":
+        from citeweave.sandbox import Sandbox
+
+        return Sandbox(allow_unisolated=self._allow_unisolated)
 
     def _check_cluster(self) -> None:
         """A wrong address is named even when it turns out that there is no work to send."""

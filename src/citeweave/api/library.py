@@ -24,6 +24,7 @@ class Library(Exchange, Assistant, Questions, Browsing, Curation):
     `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
     CITEWEAVE_MODEL. A model is a name at OPENAI_BASE_URL, a LangChain chat model, or "none".
     `cluster` is the address of a Dask scheduler, whose workers then parse, embed and score.
+    `allow_unisolated` lets generated code run where this machine cannot isolate it.
     `progress` is called during long work with the stage, the units done and the total.
     """
 
@@ -55,7 +56,15 @@ def open(
     encoder: str | None = None,
     model: "ModelChoice" = None,
     cluster: str | None = None,
+    allow_unisolated: bool = False,
     progress: Progress = silent,
 ) -> Library:
     """Open a library: a folder, a bolt:// or neo4j:// URL, or "sample". See `Library`."""
-    return Library(location, encoder=encoder, model=model, cluster=cluster, progress=progress)
+    return Library(
+        location,
+        encoder=encoder,
+        model=model,
+        cluster=cluster,
+        allow_unisolated=allow_unisolated,
+        progress=progress,
+    )

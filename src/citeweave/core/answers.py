@@ -4,9 +4,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field
 
-from citeweave.core.markdown import Displayable, notes
 from citeweave.core.papers import Paper
 from citeweave.core.questions import CitationIntent, Intent, Question, Stance
+from citeweave.core.results import Result
 
 # Chance alone can give a z-score above this.
 CONVINCING_Z = -1
@@ -102,25 +102,8 @@ class Findings(BaseModel):
     warnings: list[str] = Field(default_factory=list)
 
 
-class Step(BaseModel):
-    """One call of a tool."""
+class Answer(Findings, Result):
+    """In `answer`, [n] is the nth of `papers`. Brackets in a paper's words are escaped."""
 
-    tool: str
-    arguments: dict[str, Any]
-    outcome: str = ""
-    """One line on what came of it; empty while it runs."""
-    failed: bool = False
-
-
-class Answer(Findings, Displayable):
     intent: Intent
     understood: Question
-    answer: str
-    """Markdown, in which [n] is the nth of `papers`. Brackets in a paper's words are escaped."""
-    steps: list[Step] = Field(default_factory=list)
-    model: str | None = None
-    """The chat model that wrote any of it."""
-    run_id: str | None = None
-
-    def to_markdown(self) -> str:
-        return "\n\n".join([self.answer, *notes(self.warnings)])

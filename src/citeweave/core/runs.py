@@ -1,15 +1,17 @@
 """A run of a workflow: what it reports as it goes, and what is kept of it."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
-from citeweave.core.answers import Answer, Step
 from citeweave.core.markdown import Displayable, escape, message, table
+from citeweave.core.optima import Optimum
+from citeweave.core.results import Result, Step
+from citeweave.core.reviews import answer_from
 
 _REQUEST_SHOWN = 70
 
-Workflow = Literal["ask", "review"]
+Workflow = Literal["ask", "review", "optimize"]
 Status = Literal["running", "interrupted", "failed", "finished"]
 
 
@@ -24,21 +26,21 @@ class Event(BaseModel):
     kind: Literal["stage", "call", "result", "draft", "answer"]
     text: str = ""
     step: Step | None = None
-    answer: SerializeAsAny[Answer] | None = None
+    answer: SerializeAsAny[Result] | None = None
 
 
 class Run(Displayable):
     id: str
     workflow: Workflow
     request: str
-    """The question or topic."""
+    """The question, topic or problem."""
     status: Status
     started: str
     conversation: str | None = None
     error: str | None = None
     steps: list[Step] = Field(default_factory=list)
     """The calls that have finished."""
-    result: SerializeAsAny[Answer] | None = None
+    result: SerializeAsAny[Result] | None = None
 
     def to_markdown(self) -> str:
         steps = (
@@ -69,6 +71,11 @@ class RunList(Displayable):
             for run in self.runs
         ]
         return table(["Run", "Started (UTC)", "Workflow", "Status", "Request"], rows)
+
+
+def result_from(workflow: Workflow, fields: dict[str, Any]) -> Result:
+    """A workflow's result from its plain data."""
+    return Optimum(**fields) if workflow == "optimize" else answer_from(fields)
 
 
 def _short(run: Run) -> str:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from langgraph.config import get_config, get_stream_writer
@@ -35,6 +36,8 @@ class Watcher:
 
     hear: Callable[[Event], None] = lambda event: None
     stop: threading.Event = field(default_factory=threading.Event)
+    folder: Path | None = None
+    """Where the run may keep files. It need not exist yet."""
 
 
 def emit(event: Event) -> None:

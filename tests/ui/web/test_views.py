@@ -7,12 +7,13 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, DirectoryPath
 
-from citeweave.core.answers import Answer, Evidence, Hit, Step
+from citeweave.core.answers import Answer, Evidence, Hit
 from citeweave.core.browsing import Page
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import escape
 from citeweave.core.prose import Sentence
 from citeweave.core.questions import Question
+from citeweave.core.results import Step
 from citeweave.core.runs import Event
 from citeweave.tools import tool
 from citeweave.ui.web._conversations import Turn

@@ -4,8 +4,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field, SerializeAsAny, field_validator
 
-from citeweave.core.answers import Answer, Step
+from citeweave.core.answers import Answer
 from citeweave.core.questions import Question
+from citeweave.core.results import Step
 from citeweave.core.reviews import answer_from
 from citeweave.core.text import counted
 

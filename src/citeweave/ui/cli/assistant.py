@@ -1,17 +1,16 @@
 """The commands that run a workflow, and those that manage its runs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
+from citeweave.core.results import Result
 from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS
 from citeweave.ui.cli.questions import PANEL, Author, Top, Venue, YearFrom, YearTo
 from citeweave.ui.cli.session import Json, Location, Model, Session, session
-
-if TYPE_CHECKING:
-    from citeweave.core.answers import Answer
 
 app = typer.Typer()
 runs_app = typer.Typer(help="List, show, resume and remove saved runs.")
@@ -172,8 +171,8 @@ def _check_output(output: Path | None) -> None:
         check_target(output)
 
 
-def _deliver(run: Session, answer: "Answer", output: Path | None) -> None:
-    if output and answer.papers:
+def _deliver(run: Session, answer: Result, output: Path | None) -> None:
+    if output and isinstance(answer, Answer) and answer.papers:
         run.show_saved(answer, run.library.save(answer, output))
     else:
         run.show(answer)

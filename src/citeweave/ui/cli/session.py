@@ -40,6 +40,12 @@ Cluster = Annotated[
         metavar="ADDRESS", help="Work on a Dask scheduler's workers, such as tcp://HOST:8786."
     ),
 ]
+AllowUnisolated = Annotated[
+    bool,
+    typer.Option(
+        "--allow-unisolated", help="Run generated code even if this machine cannot isolate it."
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -60,10 +66,12 @@ class Session:
         as_json: bool,
         model: str | None = None,
         cluster: str | None = None,
+        allow_unisolated: bool = False,
     ) -> None:
         self.is_resumable = False
         self._model = model
         self._cluster = cluster
+        self._allow_unisolated = allow_unisolated
         self.progress = ProgressDisplay()
         self._location = location
         self._as_json = as_json
@@ -73,7 +81,11 @@ class Session:
     def library(self) -> "Library":
         if self._library is None:
             self._library = citeweave.open(
-                self._location, model=self._model, cluster=self._cluster, progress=self.progress
+                self._location,
+                model=self._model,
+                cluster=self._cluster,
+                allow_unisolated=self._allow_unisolated,
+                progress=self.progress,
             )
         return self._library
 
@@ -129,9 +141,10 @@ def session(
     model: str | None = None,
     *,
     cluster: str | None = None,
+    allow_unisolated: bool = False,
 ) -> Iterator[Session]:
     options: Defaults = context.obj.with_options(location, as_json)
-    current = Session(options.library, options.json, model, cluster)
+    current = Session(options.library, options.json, model, cluster, allow_unisolated)
     try:
         yield current
     except PaperLookupError as error:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from citeweave.core.answers import Answer, Step
+from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError, StoppedError
+from citeweave.core.results import Step
 from citeweave.core.reviews import answer_from
 from citeweave.core.runs import Event, Run, Status, Workflow
 from citeweave.ui.web._jobs import Job

@@ -11,10 +11,11 @@ from citeweave.agents import planner
 from citeweave.agents.planner import Plan, Turn
 from citeweave.agents.researcher import Call, Summary, next_calls, summary_of
 from citeweave.agents.router import Wording, route
-from citeweave.core.answers import Answer, Step
+from citeweave.core.answers import Answer
 from citeweave.core.errors import ModelError
 from citeweave.core.papers import Paper
 from citeweave.core.questions import checked_text, checked_top
+from citeweave.core.results import Step
 from citeweave.core.reviews import Review
 from citeweave.core.runs import Event
 from citeweave.core.text import clean

@@ -1,6 +1,7 @@
 """Taking one run's graph to its end, with a checkpoint after every step."""
 
 import secrets
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -9,10 +10,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
-from citeweave.core.answers import Answer
 from citeweave.core.errors import CiteweaveError, StoppedError
-from citeweave.core.reviews import answer_from
-from citeweave.core.runs import Event, Run, Workflow
+from citeweave.core.results import Result
+from citeweave.core.runs import Event, Run, Workflow, result_from
 from citeweave.core.secrets import redact
 from citeweave.workflows.runs._file import RunsUnavailableError, connected
 from citeweave.workflows.runs._ledger import Ledger, Start
@@ -36,6 +36,7 @@ class Job:
     """A run that this process has claimed, and must now call."""
 
     run_id: str
+    workflow: Workflow
     ledger: Ledger
     build: Builder
     start: Start
@@ -61,7 +62,7 @@ class Job:
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             conversation=conversation,
         )
-        job = cls(run.id, ledger, build, Start(inputs, STATE_VERSION), ExitStack())
+        job = cls(run.id, workflow, ledger, build, Start(inputs, STATE_VERSION), ExitStack())
         try:
             job.claim.enter_context(ledger.claimed(run.id))
             ledger.begin(run, job.start)
@@ -70,12 +71,14 @@ class Job:
         return job
 
     @classmethod
-    def resumed(cls, ledger: Ledger, build: Builder, run_id: str) -> Self:
+    def resumed(cls, ledger: Ledger, build: Builder, run: Run) -> Self:
         with ExitStack() as claim:
-            claim.enter_context(ledger.claimed(run_id))
-            return cls(run_id, ledger, build, ledger.start_of(run_id), claim.pop_all())
+            claim.enter_context(ledger.claimed(run.id))
+            return cls(
+                run.id, run.workflow, ledger, build, ledger.start_of(run.id), claim.pop_all()
+            )
 
-    def __call__(self, hear: Callable[[Event], None], stop: threading.Event) -> Answer:
+    def __call__(self, hear: Callable[[Event], None], stop: threading.Event) -> Result:
         with self.claim, ExitStack() as stack:
             saver = finished = None
             try:
@@ -86,7 +89,9 @@ class Job:
             if saver:
                 answer = self._recorded(saver, hear, stop)
             else:
-                answer = finished or answer_from(self._invoke(None, hear, stop)["answer"])
+                answer = finished or result_from(
+                    self.workflow, self._invoke(None, hear, stop)["answer"]
+                )
         if self.unsaved:
             answer.run_id = None
             answer.warnings.insert(0, f"This run was not saved. {self.unsaved}")
@@ -95,7 +100,7 @@ class Job:
 
     def _recorded(
         self, saver: "SqliteSaver", hear: Callable[[Event], None], stop: threading.Event
-    ) -> Answer:
+    ) -> Result:
         def note(event: Event) -> None:
             if event.kind == "result" and event.step:
                 with suppress(RunsUnavailableError):
@@ -107,7 +112,7 @@ class Job:
                 saver.delete_thread(self.run_id)
                 self.ledger.update(self.run_id, state_version=STATE_VERSION, steps="[]")
             state = self._invoke(saver, note, stop)
-            answer = answer_from(state["answer"] | {"run_id": self.run_id})
+            answer = result_from(self.workflow, state["answer"] | {"run_id": self.run_id})
             try:
                 self.ledger.finish(self.run_id, answer, state.get("turn"))
             except RunsUnavailableError as error:
@@ -124,8 +129,9 @@ class Job:
 
         from citeweave.workflows.running import WATCHER, Watcher
 
+        watcher = Watcher(hear, stop, self.ledger.folder_of(self.run_id))
         config: Any = {
-            "configurable": {"thread_id": self.run_id, WATCHER: Watcher(hear, stop)},
+            "configurable": {"thread_id": self.run_id, WATCHER: watcher},
             "recursion_limit": _MOST_SUPERSTEPS,
         }
         inputs = None if saver and saver.get_tuple(config) else self.start.inputs
@@ -158,6 +164,7 @@ def remove_run(ledger: Ledger, run_id: str) -> None:
     with ledger.claimed(ledger.get(run_id).id), _checkpoints(ledger) as saver:
         saver.delete_thread(run_id)
         ledger.remove(run_id)
+        shutil.rmtree(ledger.folder_of(run_id), ignore_errors=True)
 
 
 @contextmanager

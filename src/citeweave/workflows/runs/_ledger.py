@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from citeweave.core.answers import Answer, Step
 from citeweave.core.errors import InputError
-from citeweave.core.reviews import answer_from
-from citeweave.core.runs import Run, Status
+from citeweave.core.results import Result, Step
+from citeweave.core.runs import Run, Status, result_from
 from citeweave.workflows.runs._file import connected, damaged, explained
 
 _SUMMARY = "id, workflow, request, conversation, started, error, finished"
@@ -56,7 +55,7 @@ class Ledger:
             step=step.model_dump_json(),
         )
 
-    def finish(self, run_id: str, answer: Answer, turn: dict[str, Any] | None) -> None:
+    def finish(self, run_id: str, answer: Result, turn: dict[str, Any] | None) -> None:
         self.update(
             run_id,
             finished=True,
@@ -69,6 +68,10 @@ class Ledger:
 
     def remove(self, run_id: str) -> None:
         self._write("DELETE FROM runs WHERE id = :id", id=run_id)
+
+    def folder_of(self, run_id: str) -> Path:
+        """For the files of a run that was given no folder. They go when the run is removed."""
+        return self.file.with_suffix(".files") / run_id
 
     def listed(self, conversation: str | None, limit: int | None) -> list[Run]:
         rows = self._rows(
@@ -84,7 +87,8 @@ class Ledger:
         run = self._run(row)
         with self._parsing():
             run.steps = [Step(**step) for step in json.loads(row["steps"])]
-            run.result = answer_from(json.loads(row["result"])) if row["result"] else None
+            if row["result"]:
+                run.result = result_from(run.workflow, json.loads(row["result"]))
         return run
 
     def start_of(self, run_id: str) -> Start:

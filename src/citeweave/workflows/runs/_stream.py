@@ -3,15 +3,18 @@
 import queue
 import threading
 from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar, cast
 
-from citeweave.core.answers import Answer
+from citeweave.core.results import Result
 from citeweave.core.runs import Event
 
-Work = Callable[[Callable[[Event], None], threading.Event], Answer]
+R = TypeVar("R", bound=Result, covariant=True)
+
+Work = Callable[[Callable[[Event], None], threading.Event], Result]
 """Runs to its answer, given where to send events and the signal to stop at."""
 
 
-class Stream:
+class Stream(Generic[R]):
     """A run in the background. Iterate over it for its events; the last holds the answer.
 
     Iteration raises what the run raised, and StoppedError after `stop`. Leaving the loop early
@@ -22,7 +25,7 @@ class Stream:
         self.run_id = run_id
         self._events: queue.SimpleQueue[Event | None] = queue.SimpleQueue()
         self._stop = threading.Event()
-        self._outcome: Answer | BaseException | None = None
+        self._outcome: Result | BaseException | None = None
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
@@ -40,12 +43,11 @@ class Stream:
         if isinstance(self._outcome, BaseException):
             raise self._outcome
 
-    def result(self) -> Answer:
+    def result(self) -> R:
         """Wait for the answer."""
         for _ in self:
             pass
-        assert isinstance(self._outcome, Answer)
-        return self._outcome
+        return cast(R, self._outcome)
 
     def stop(self) -> None:
         """Stop at once if a model is being waited for, and else after the step in hand."""
