@@ -1,5 +1,6 @@
 """A chat model that gives text, a record or a tool call, or else a ModelError."""
 
+import copy
 import json
 import os
 import threading
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel
 
-from citeweave.core.errors import InputError
+from citeweave.core.errors import InputError, ModelError
 from citeweave.llm import _modes
 from citeweave.llm._budget import Budget
 from citeweave.llm._ladder import FOR_CALLS, FOR_RECORDS, Ladder
@@ -39,6 +40,11 @@ _REPLY_TOKENS = 700
 # The rest is for the reply, the wording of a schema, and a repair.
 _PROMPT_SHARE = 5 / 8
 _LONGEST_ECHO = 600
+_VARIED = 0.7
+
+
+class UnusableReplyError(ModelError):
+    """The model answers, but not in the form that was asked for."""
 
 
 class ChatModel:
@@ -66,6 +72,7 @@ class ChatModel:
         self._line = Line(backend, self.settings)
         mode = self.settings.mode
         self._ladder = Ladder(self._line, None if mode == "auto" else mode)
+        self._temperature = 0.0
 
     def __repr__(self) -> str:
         return f"<ChatModel {self.name} {self.place}>"
@@ -84,6 +91,12 @@ class ChatModel:
     def mode(self) -> Mode:
         """How tools will be offered next."""
         return self._ladder.usable(FOR_CALLS)[0]
+
+    def sampling(self, temperature: float = _VARIED) -> "ChatModel":
+        """The same model, with texts and records that vary from one call to the next."""
+        varied = copy.copy(self)
+        varied._temperature = temperature
+        return varied
 
     def served_models(self) -> tuple[str, ...] | None:
         """The names that the server accepts, if it says."""
@@ -116,7 +129,8 @@ class ChatModel:
             if on_text and text and text != shown:
                 on_text(shown := text)
 
-        request = Request(_modes.without_tool_turns(_clean(messages)), max_tokens)
+        turns = _modes.without_tool_turns(_clean(messages))
+        request = Request(turns, max_tokens, temperature=self._temperature)
         stream = show if on_text else None
         reply = self._line.ask(request, budget, stream)
         text = self._read(request, reply, budget, _checked(read_text, check), stream)
@@ -136,7 +150,9 @@ class ChatModel:
         turns, shape = _clean(messages), schema.model_json_schema()
         _, request, reply = self._ladder.descend(
             FOR_RECORDS,
-            lambda mode: _modes.record_request(mode, turns, shape, max_tokens),
+            lambda mode: replace(
+                _modes.record_request(mode, turns, shape, max_tokens), temperature=self._temperature
+            ),
             budget,
         )
         return self._read(request, reply, budget, _checked(lambda r: read_record(r, schema), check))
@@ -192,7 +208,8 @@ class ChatModel:
         except ValueError as error:
             problem = encodable(" ".join(str(error).split())[:_LONGEST_ECHO])
         raise self._line.failure(
-            f"gave no usable reply in two tries. It was told: “{problem}” Try a stronger model."
+            f"gave no usable reply in two tries. It was told: “{problem}” Try a stronger model.",
+            UnusableReplyError,
         )
 
 

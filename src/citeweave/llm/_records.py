@@ -41,6 +41,7 @@ class Request:
     tools: Sequence[ToolSpec] = ()
     must_call: bool = False
     schema: dict[str, Any] | None = None
+    temperature: float = 0
 
     @property
     def tokens(self) -> int:

@@ -57,7 +57,7 @@ class Server:
 
     def _optional(self, request: Request, streaming: bool) -> dict[str, Any]:
         limit = "max_completion_tokens" if "max_tokens" in self._refused else "max_tokens"
-        wanted: dict[str, Any] = {limit: request.max_tokens, "temperature": 0}
+        wanted: dict[str, Any] = {limit: request.max_tokens, "temperature": request.temperature}
         if streaming and "stream" not in self._refused:
             wanted |= {"stream": True, "stream_options": {"include_usage": True}}
         if request.must_call:
