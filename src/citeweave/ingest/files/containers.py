@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import BinaryIO, Generic, TypeVar
 
+from citeweave.core.files import zip_archive
 from citeweave.core.records import Skipped
 from citeweave.core.text import clean
-from citeweave.ingest.files import limits, snapshot, tar_archive, zip_archive
+from citeweave.ingest.files import limits, snapshot, tar_archive
 from citeweave.ingest.files.source import Source, UnreadableError
 
 Read = Callable[[int], bytes]
@@ -85,7 +86,7 @@ class _Unpacking(Generic[Found]):
         self, source: Source, depth: int, file: BinaryIO | None
     ) -> Iterator[Found | Skipped]:
         is_gzip, is_tar = source.head.startswith(b"\x1f\x8b"), tar_archive.accepts(source)
-        if not (is_gzip or is_tar or zip_archive.accepts(source)):
+        if not (is_gzip or is_tar or zip_archive.is_archive(source.head)):
             if snapshot.holds_other_entities(source):
                 raise UnreadableError(snapshot.NOT_WORKS)
             yield from self._read_inner(source)

@@ -21,7 +21,5 @@ MAX_MENTIONS = 100_000
 """In-text citations in one paper, with ranges expanded."""
 MAX_PARAGRAPHS = 100_000
 """In one JATS article."""
-MAX_WORKBOOK_BYTES = 256 * MIB
-"""One Excel workbook, unpacked."""
 MAX_HEADER_ROW = 30
 """How far down a table, in rows that are not empty, its header is looked for."""

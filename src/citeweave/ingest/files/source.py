@@ -1,6 +1,5 @@
 """What a reader is given: one file's bytes, wherever they were packed."""
 
-import codecs
 import io
 import os
 import re
@@ -11,6 +10,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, TextIO
 from zipfile import BadZipFile
 
+from citeweave.core.files import UnreadableError as UnreadableError
+from citeweave.core.files import decoding
 from citeweave.core.records import Item, Record
 from citeweave.ingest.files import limits
 
@@ -18,13 +19,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 HEAD_BYTES = 16_384
-_CP1252_FALLBACK = "citeweave-cp1252"
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a]")
 _MARKUP = re.compile(r"\s*+(?:<[?!A-Za-z]|%PDF)")
-
-
-class UnreadableError(Exception):
-    """A file or record cannot be used. The message gives the cause and the remedy."""
 
 
 class Source(io.RawIOBase):
@@ -84,16 +79,7 @@ class Source(io.RawIOBase):
 
     @cached_property
     def encoding(self) -> str:
-        head = self.head
-        if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-            return "utf-32"
-        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return "utf-16"
-        # Without a mark, UTF-16 shows as a zero byte beside each of the first letters.
-        zeros = [byte == 0 for byte in head[:4]]
-        if zeros == [False, True, False, True]:
-            return "utf-16-le"
-        return "utf-16-be" if zeros == [True, False, True, False] else "utf-8-sig"
+        return decoding.encoding_of(self.head)
 
     @cached_property
     def opening(self) -> str:
@@ -103,11 +89,7 @@ class Source(io.RawIOBase):
     @cached_property
     def is_text(self) -> bool:
         """Whether it is neither binary nor markup, whose content could pass for a text format."""
-        # A database may leave a stray zero byte after a value.
-        is_binary = "\0" in self.opening and 50 * len(_CONTROL.findall(self.opening)) > len(
-            self.opening
-        )
-        return not (is_binary or _MARKUP.match(self.opening))
+        return not (decoding.is_binary(self.opening) or _MARKUP.match(self.opening))
 
     def text(self, encoding: str | None = None) -> TextIO:
         """The stream as text, with every kind of line end made a line feed."""
@@ -115,7 +97,7 @@ class Source(io.RawIOBase):
 
     @property
     def _errors(self) -> str:
-        return _CP1252_FALLBACK if self.encoding == "utf-8-sig" else "replace"
+        return decoding.errors_for(self.encoding)
 
 
 @dataclass(frozen=True)
@@ -131,12 +113,3 @@ class Reader:
 
 def with_origin(item: Item, origin: str) -> Item:
     return replace(item, origin=origin) if isinstance(item, Record) and not item.origin else item
-
-
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    # Byte by byte, since files that were joined together can hold both encodings.
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_CP1252_FALLBACK, _as_cp1252)

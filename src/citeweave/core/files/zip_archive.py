@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
-from citeweave.ingest.files.source import Source, UnreadableError
+from citeweave.core.files import UnreadableError
 
 Members = Iterator[tuple[str, Callable[[int], bytes] | str]]
 
@@ -22,14 +22,13 @@ _OFFICE_PARTS = (
 _FAULTS = (zipfile.BadZipFile, NotImplementedError, ValueError, OSError, OverflowError)
 
 
-def accepts(source: Source) -> bool:
+def is_archive(head: bytes) -> bool:
     """Office documents are zips too, but each is one file to its user."""
-    is_zip = source.head.startswith((_MAGIC, b"PK\x05\x06"))
-    return is_zip and not is_office_file(source)
+    is_zip = head.startswith((_MAGIC, b"PK\x05\x06"))
+    return is_zip and not is_office_file(head)
 
 
-def is_office_file(source: Source) -> bool:
-    head = source.head
+def is_office_file(head: bytes) -> bool:
     return head.startswith(_MAGIC) and head.startswith(_OFFICE_PARTS, _LOCAL_HEADER.size)
 
 
