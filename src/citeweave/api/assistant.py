@@ -1,20 +1,24 @@
 """The workflows: each can be run, streamed and resumed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
+from citeweave.api.arguments import StrPath, listed_paths
+from citeweave.api.exchange import Exchange
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.api.tools import Tools
-from citeweave.core.answers import Answer
-from citeweave.core.errors import LibraryError
-from citeweave.core.questions import checked_text, checked_top
+from citeweave.core.errors import CiteweaveError, LibraryError
+from citeweave.core.questions import checked_top
+from citeweave.core.results import Result
 from citeweave.core.reviews import DEFAULT_CITATIONS, Review
+from citeweave.core.runs import ATTACHED
 from citeweave.core.secrets import redact
 from citeweave.core.text import counted
 from citeweave.tools.literature import FilterArguments
-from citeweave.workflows.runs import Job, RunsUnavailableError, Stream
+from citeweave.workflows.runs import Job, RunsUnavailableError, Stream, remove_run
 
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -24,7 +28,9 @@ if TYPE_CHECKING:
     from citeweave.workflows.review import ReviewGraph
     from citeweave.workflows.running import Services
 
-_TURNS_RECALLED = 6
+Paths = StrPath | Iterable[StrPath] | None
+
+_SKIPS_SHOWN = 5
 
 
 class Assistant(Runs, Tools):
@@ -32,29 +38,31 @@ class Assistant(Runs, Tools):
         self,
         question: str,
         *,
+        files: Paths = None,
         top: int | None = None,
         online: bool = False,
         conversation: str | None = None,
         on_event: Listener | None = None,
-    ) -> Answer:
-        """Answer a question in plain words. One with no answer gets no papers, and the reason.
+    ) -> Result:
+        """Answer a question about papers with an `Answer`, or solve a problem, with an `Optimum`.
 
+        `files` are a problem's tables or words, an MPS or LP file, or papers to import first.
         With `online`, what the question needs is fetched first. Questions with the same
         `conversation` may refer to each other; an answer's `run_id` also names one.
         """
-        job = self._asking(question, top, online, conversation)
-        return cast(Answer, self._awaited(job, on_event))
+        return self._awaited(self._asking(question, files, top, online, conversation), on_event)
 
     def stream_ask(
         self,
         question: str,
         *,
+        files: Paths = None,
         top: int | None = None,
         online: bool = False,
         conversation: str | None = None,
-    ) -> Stream[Answer]:
+    ) -> Stream[Result]:
         """Start `ask` in the background."""
-        return streamed(self._asking(question, top, online, conversation))
+        return streamed(self._asking(question, files, top, online, conversation))
 
     def review(
         self,
@@ -111,16 +119,42 @@ class Assistant(Runs, Tools):
 
         return choose_checker(self.model)
 
-    def _asking(self, question: str, top: int | None, online: bool, name: str | None) -> Job:
-        question = redact(checked_text(question, "question"))
-        inputs: dict[str, Any] = {"question": question, "top": checked_top(top) and int(top or 0)}
+    def _asking(
+        self, question: str, files: Paths, top: int | None, online: bool, name: str | None
+    ) -> Job:
+        from citeweave.workflows.ask.attachments import copy_into
+        from citeweave.workflows.ask.reception import TURNS_SEARCHED, receive
+
+        ledger, turns = self._ledger(), []
         if checked_conversation(name):
             with suppress(RunsUnavailableError):  # The run itself reports that.
-                inputs["history"] = self._ledger().turns(name or "", _TURNS_RECALLED)
-        if online:
-            inputs["warnings"] = self._gather(question)
-        self._check_ready()
-        return Job.new(self._ledger(), self.ask_graph, "ask", question, inputs, name)
+                turns = ledger.turns(name or "", TURNS_SEARCHED)
+        paths = listed_paths([] if files is None else [files])
+        received = receive(question, paths, turns, ledger.folder_of(""))
+        inputs = received.inputs
+        inputs["top"] = checked_top(top) and int(top or 0)
+        if received.papers:
+            inputs["warnings"] += self._take_in(received.papers)
+        if inputs["task"]:
+            _ = self.model
+        else:
+            inputs["warnings"] += self._gather(inputs["question"]) if online else []
+            self._check_ready()
+        job = Job.new(ledger, self.ask_graph, "ask", received.request, dict(inputs), name)
+        try:
+            copy_into(ledger.folder_of(job.run_id) / ATTACHED, received.attachments)
+        except BaseException:
+            job.claim.close()
+            with suppress(CiteweaveError):
+                remove_run(ledger, job.run_id)
+            raise
+        return job
+
+    def _take_in(self, papers: list[Path]) -> list[str]:
+        report = cast(Exchange, self).add(papers)
+        names = ", ".join(path.name for path in papers)
+        skips = (f"{skip.place}: {skip.reason}" for skip in report.skipped[:_SKIPS_SHOWN])
+        return [f"Added {counted(report.added, 'new paper')} from {names}.", *skips]
 
     def _reviewing(self, inputs: dict[str, Any], name: str | None) -> Job:
         self._check_ready()

@@ -9,6 +9,7 @@ from citeweave.core.errors import InputError
 from citeweave.core.text import clean
 
 MAX_CHARACTERS = 2000
+MAX_MESSAGE = 50_000
 DEFAULT_HOPS = 5
 MAX_HOPS = 10
 
@@ -103,6 +104,22 @@ def checked_text(text: str, what: str) -> str:
         )
     if not (text := clean(text)):
         raise InputError(f"The {what} is empty. Give a few words.")
+    return text
+
+
+def checked_message(text: str, *, may_be_empty: bool = False) -> str:
+    """What is said in the chat, cleaned. It keeps its lines, which may be the rows of a table."""
+    if not isinstance(text, str):
+        raise InputError(f"The question must be text, not {type(text).__name__}.")
+    if len(text) > MAX_MESSAGE:
+        raise InputError(
+            f"The message has {len(text):,} characters; the limit is {MAX_CHARACTERS:,} for a "
+            f"question and {MAX_MESSAGE:,} for a problem. Shorten it, or attach its numbers as "
+            "tables."
+        )
+    lines = ("\t".join(map(clean, line.split("\t"))) for line in text.splitlines())
+    if not ((text := "\n".join(lines).strip()) or may_be_empty):
+        raise InputError("The question is empty. Give a few words.")
     return text
 
 

@@ -4,15 +4,20 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, SerializeAsAny
 
+from citeweave.core.descriptions import Description
 from citeweave.core.markdown import Displayable, escape, message, table
 from citeweave.core.optima import Optimum
 from citeweave.core.results import Result, Step
 from citeweave.core.reviews import answer_from
 
+ATTACHED = "attached"
+"""The folder, inside a run's own, that holds copies of its attachments."""
 _REQUEST_SHOWN = 70
 
 Workflow = Literal["ask", "review", "optimize"]
 Status = Literal["running", "interrupted", "failed", "finished"]
+
+_KINDS: tuple[type[Result], ...] = (Result, Optimum, Description)
 
 
 class Event(BaseModel):
@@ -38,6 +43,8 @@ class Run(Displayable):
     started: str
     conversation: str | None = None
     error: str | None = None
+    attachments: list[str] = Field(default_factory=list)
+    """The names of the files that came with the request."""
     steps: list[Step] = Field(default_factory=list)
     """The calls that have finished."""
     result: SerializeAsAny[Result] | None = None
@@ -73,9 +80,13 @@ class RunList(Displayable):
         return table(["Run", "Started (UTC)", "Workflow", "Status", "Request"], rows)
 
 
-def result_from(workflow: Workflow, fields: dict[str, Any]) -> Result:
+def result_from(fields: dict[str, Any]) -> Result:
     """A workflow's result from its plain data."""
-    return Optimum(**fields) if workflow == "optimize" else answer_from(fields)
+    if "understood" in fields:
+        return answer_from(fields)
+    # The chat may end in any kind. It is the first that leaves the fewest fields unexplained.
+    kind = min(_KINDS, key=lambda kind: len(fields.keys() - kind.model_fields.keys()))
+    return kind(**fields)
 
 
 def _short(run: Run) -> str:

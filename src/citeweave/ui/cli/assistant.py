@@ -1,5 +1,6 @@
 """The commands that run a workflow, and those that manage its runs."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,9 @@ from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
 from citeweave.core.results import Result
 from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS
+from citeweave.core.runs import Event
 from citeweave.ui.cli.questions import PANEL, Author, Top, Venue, YearFrom, YearTo
-from citeweave.ui.cli.session import Json, Location, Model, Session, session
+from citeweave.ui.cli.session import AllowUnisolated, Json, Location, Model, Session, session
 
 app = typer.Typer()
 runs_app = typer.Typer(help="List, show, resume and remove saved runs.")
@@ -33,27 +35,37 @@ _RUNS_SEARCHED = 1000
 @app.command(rich_help_panel=PANEL)
 def ask(
     context: typer.Context,
-    question: Annotated[list[str], typer.Argument(help="In your own words.")],
+    question: Annotated[list[str] | None, typer.Argument(help="In your own words.")] = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--file", "-f", help="A table, a folder of them, or an MPS or LP file. May be repeated."
+        ),
+    ] = None,
     top: Top = None,
     follows: Annotated[
         bool, typer.Option("--continue", "-c", help="Follow up on the last question.")
     ] = False,
     conversation: Conversation = None,
     online: Annotated[bool, typer.Option("--online", help="Fetch what it needs first.")] = False,
+    allow_unisolated: AllowUnisolated = False,
     model: Model = None,
     library: Location = None,
     json: Json = False,
 ) -> None:
-    """Answer a question, with the papers and the evidence."""
-    with session(context, library, json, model) as run:
+    """Answer a question about papers, with the evidence, or solve a planning problem."""
+    if not question and not files:
+        raise typer.BadParameter("give a question, or a --file")
+    with session(context, library, json, model, allow_unisolated=allow_unisolated) as run:
         if follows and not conversation:
             conversation = _last_conversation(run)
         answer = run.library.ask(
-            " ".join(question),
+            " ".join(question or []),
+            files=files,
             top=top,
             online=online,
             conversation=conversation,
-            on_event=run.narrate,
+            on_event=_narrator(run),
         )
         run.show(answer)
 
@@ -138,12 +150,13 @@ def resume(
     context: typer.Context,
     run_id: RunId,
     output: Output = None,
+    allow_unisolated: AllowUnisolated = False,
     model: Model = None,
     library: Location = None,
     json: Json = False,
 ) -> None:
     """Go on with a run that was stopped, or save a finished one's result."""
-    with session(context, library, json, model) as run:
+    with session(context, library, json, model, allow_unisolated=allow_unisolated) as run:
         _check_output(output)
         _deliver(run, run.library.resume(run_id, on_event=run.narrate), output)
 
@@ -155,6 +168,18 @@ def remove(
     """Delete a run."""
     with session(context, library, json) as run:
         run.show(run.library.remove_run(run_id))
+
+
+def _narrator(run: Session) -> Callable[[Event], None]:
+    """A question about papers opens with a call. Other work is slow even with no chat model."""
+    is_about_papers = False
+
+    def hear(event: Event) -> None:
+        nonlocal is_about_papers
+        is_about_papers = is_about_papers or event.kind == "call"
+        (run.narrate if is_about_papers else run.tell)(event)
+
+    return hear
 
 
 def _last_conversation(run: Session) -> str:

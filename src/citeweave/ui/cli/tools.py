@@ -11,7 +11,7 @@ from pydantic import Field
 
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import Displayable
-from citeweave.ui.cli.session import Json, Location, session
+from citeweave.ui.cli.session import AllowUnisolated, Json, Location, session
 
 _PANEL = "Tools"
 _MAX_BYTES = 10_000_000
@@ -113,6 +113,7 @@ def mcp(
     allow_changes: Annotated[
         bool, typer.Option("--allow-changes", help="Also offer tools that change things, as fetch.")
     ] = False,
+    allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
 ) -> None:
@@ -120,7 +121,8 @@ def mcp(
     from citeweave.ui.mcp import serve
 
     with session(context, library, json):
-        serve(context.obj.library if library is None else library, group or [], allow_changes)
+        location = context.obj.library if library is None else library
+        serve(location, group or [], allow_changes, allow_unisolated)
 
 
 def _parsed(option: str) -> Any:

@@ -10,7 +10,7 @@ import typer
 
 from citeweave.core.reports import Change
 from citeweave.ui.cli.questions import PANEL
-from citeweave.ui.cli.session import Json, Location, session
+from citeweave.ui.cli.session import AllowUnisolated, Json, Location, session
 
 app = typer.Typer()
 
@@ -32,6 +32,7 @@ def ui(
         str | None,
         typer.Option(metavar="NAME", help="A reverse proxy's public host name. Needs --users."),
     ] = None,
+    allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
 ) -> None:
@@ -55,7 +56,13 @@ def ui(
 
         location = context.obj.library if library is None else library
         web.serve(
-            location, host=host, port=port, users=users, proxy_host=proxy_host, on_ready=announce
+            location,
+            host=host,
+            port=port,
+            users=users,
+            proxy_host=proxy_host,
+            allow_unisolated=allow_unisolated,
+            on_ready=announce,
         )
 
 

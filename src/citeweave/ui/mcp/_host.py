@@ -4,11 +4,11 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SerializeAsAny
 
 import citeweave
-from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
+from citeweave.core.results import Result
 from citeweave.tools import Registry, Tool, tool
 from citeweave.tools.literature import Top
 from citeweave.ui.mcp._progress import report
@@ -23,9 +23,15 @@ _GROUP = "server"
 
 class Host:
     def __init__(
-        self, registry: Registry, location: str | None, groups: Sequence[str], allow_changes: bool
+        self,
+        registry: Registry,
+        location: str | None,
+        groups: Sequence[str],
+        allow_changes: bool,
+        allow_unisolated: bool = False,
     ) -> None:
         self._registry, self._location = registry, location
+        self._allow_unisolated = allow_unisolated
         self._library: Library | None = None
         self._opening = threading.Lock()
         self._own = Registry([ask, find_tools, run_tool])
@@ -41,7 +47,9 @@ class Host:
         """Opened on first use, so that the client is answered at once and sees any failure."""
         with self._opening:
             if self._library is None:
-                self._library = citeweave.open(self._location, progress=report)
+                self._library = citeweave.open(
+                    self._location, allow_unisolated=self._allow_unisolated, progress=report
+                )
             return self._library
 
     def tool(self, name: str) -> Tool[..., Any]:
@@ -85,8 +93,11 @@ def ask(
     conversation: Annotated[
         str | None, Field(description="Any name. Questions with the same one may be follow-ups.")
     ] = None,
-) -> Answer:
-    """Answer a question about the library's papers, with the papers and the evidence."""
+) -> SerializeAsAny[Result]:
+    """Answer a question about the library's papers, with the papers and the evidence.
+
+    It also solves an optimisation problem that is stated with its numbers, and follow-ups to it.
+    """
     return host.library.ask(question, top=top, conversation=conversation)
 
 

@@ -24,12 +24,14 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(location: str | None, groups: Sequence[str], allow_changes: bool) -> None:
+def serve(
+    location: str | None, groups: Sequence[str], allow_changes: bool, allow_unisolated: bool = False
+) -> None:
     """Answer one client on standard input and output, until it leaves."""
     registry = default_registry()
     for problem in registry.problems:
         print(f"Warning: {problem}", file=sys.stderr)
-    with closing(Host(registry, location, groups, allow_changes)) as host:
+    with closing(Host(registry, location, groups, allow_changes, allow_unisolated)) as host:
         asyncio.run(_over_stdio(server_for(host)))
 
 

@@ -24,9 +24,14 @@ from citeweave.ui.web.page import STATIC, build_page, styles, theme
 
 @contextmanager
 def web_app(
-    location: str | None, hosts: Collection[str] | None, logins: Logins | None
+    location: str | None,
+    hosts: Collection[str] | None,
+    logins: Logins | None,
+    allow_unisolated: bool = False,
 ) -> Iterator[tuple[ASGIApp, Site]]:
-    libraries = Libraries(location, has_logins=logins is not None)
+    libraries = Libraries(
+        location, has_logins=logins is not None, allow_unisolated=allow_unisolated
+    )
     # A bad library or model setting is reported now, and the first question waits for no imports.
     _ = libraries.served.info(), libraries.served.ask_graph(), libraries.served.review_graph()
     with tempfile.TemporaryDirectory(prefix="citeweave-", ignore_cleanup_errors=True) as scratch:

@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from functools import partial
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -39,14 +40,17 @@ class _HostedLibrary(Library):
 class Libraries:
     """The page names a library by one of three keys, and never by its location."""
 
-    def __init__(self, served: str | None, *, has_logins: bool) -> None:
+    def __init__(
+        self, served: str | None, *, has_logins: bool, allow_unisolated: bool = False
+    ) -> None:
         self._served = settings.default_library() if served is None else served
         if self._served == SAMPLE:
             keys = [SAMPLE, OWN]
         else:
             keys = [SHARED, OWN, SAMPLE] if has_logins else [OWN, SAMPLE]
         self.titles = {key: _TITLES[key] for key in keys}
-        self._kind = _HostedLibrary if has_logins else Library
+        kind = _HostedLibrary if has_logins else Library
+        self._opened_at = partial(kind, allow_unisolated=allow_unisolated, progress=report_progress)
         self.first = keys[0]
         self._opening, self._counting = threading.Lock(), threading.Lock()
         # One that is still in use outlives its place among the recent.
@@ -74,7 +78,7 @@ class Libraries:
     def _at(self, location: str) -> Library:
         if (library := self._open.get(location)) is None:
             with self._opening:  # It may be slow: the sample is built on first use.
-                library = self._open.get(location) or self._kind(location, progress=report_progress)
+                library = self._open.get(location) or self._opened_at(location)
                 self._open[location] = library
         with self._counting:
             self._recent[location] = library

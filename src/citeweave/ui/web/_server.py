@@ -29,6 +29,7 @@ def serve(
     port: int | None,
     users: Path | None,
     proxy_host: str | None,
+    allow_unisolated: bool = False,
     on_ready: Callable[[str], None],
 ) -> None:
     """Serve until SIGINT or SIGTERM. `on_ready` gets the address once it answers."""
@@ -41,7 +42,7 @@ def serve(
 
         shown = socket.gethostname() if host in ("0.0.0.0", "::") else name
         address = f"http://{shown}:{listener.getsockname()[1]}/"
-        with web_app(location, hosts, logins) as (app, site):
+        with web_app(location, hosts, logins, allow_unisolated) as (app, site):
             _run(app, listener, lambda: on_ready(address), site.jobs.stop_all)
 
 

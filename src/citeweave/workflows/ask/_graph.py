@@ -1,5 +1,6 @@
 """The graph. Each call is a step of its own, so that a resumed run repeats none."""
 
+from functools import partial
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -9,6 +10,7 @@ from langgraph.graph.state import CompiledStateGraph
 from citeweave.tools import Supplies
 from citeweave.workflows.ask._nodes import Nodes
 from citeweave.workflows.ask._state import AskState
+from citeweave.workflows.ask._tasking import do_task
 from citeweave.workflows.running import Services
 
 AskGraph = CompiledStateGraph[AskState, None, AskState, AskState]
@@ -19,7 +21,9 @@ def ask_graph(
 ) -> AskGraph:
     nodes = Nodes(services, supplies)
     graph = StateGraph(AskState)
-    graph.add_edge(START, "plan")
+    graph.add_conditional_edges(START, _first, ["task", "plan"])
+    graph.add_node("task", partial(do_task, supplies=supplies))
+    graph.add_edge("task", END)
     for node in (nodes.plan, nodes.resolve, nodes.call, nodes.think):
         graph.add_node(node.__name__, node)
         graph.add_conditional_edges(
@@ -28,3 +32,7 @@ def ask_graph(
     graph.add_node("write", nodes.write)
     graph.add_edge("write", END)
     return graph.compile(checkpointer=checkpointer, name="ask")
+
+
+def _first(state: AskState) -> str:
+    return "task" if state.get("task") else "plan"

@@ -182,7 +182,7 @@ def _plain(calls: Sequence[Call]) -> list[dict[str, object]]:
 
 
 def _history(state: AskState) -> list[Turn]:
-    return [Turn(**turn) for turn in state.get("history") or []]
+    return [Turn(**turn) for turn in state.get("history") or [] if "subject" not in turn]
 
 
 def _review_among(calls: Sequence[Call]) -> Answer | None:

@@ -10,6 +10,10 @@ class AskState(TypedDict, total=False):
     top: int | None
     history: list[dict[str, Any]]
     """The `turn` of each earlier question in the conversation."""
+    task: str | None
+    """The task that claimed the message, if it is not about papers."""
+    attachments: dict[str, str]
+    """The kind of each, by its name in the run's folder of attachments."""
 
     plan: dict[str, Any]
     moves_begun: int

@@ -36,7 +36,6 @@ class Job:
     """A run that this process has claimed, and must now call."""
 
     run_id: str
-    workflow: Workflow
     ledger: Ledger
     build: Builder
     start: Start
@@ -62,7 +61,7 @@ class Job:
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             conversation=conversation,
         )
-        job = cls(run.id, workflow, ledger, build, Start(inputs, STATE_VERSION), ExitStack())
+        job = cls(run.id, ledger, build, Start(inputs, STATE_VERSION), ExitStack())
         try:
             job.claim.enter_context(ledger.claimed(run.id))
             ledger.begin(run, job.start)
@@ -74,9 +73,7 @@ class Job:
     def resumed(cls, ledger: Ledger, build: Builder, run: Run) -> Self:
         with ExitStack() as claim:
             claim.enter_context(ledger.claimed(run.id))
-            return cls(
-                run.id, run.workflow, ledger, build, ledger.start_of(run.id), claim.pop_all()
-            )
+            return cls(run.id, ledger, build, ledger.start_of(run.id), claim.pop_all())
 
     def __call__(self, hear: Callable[[Event], None], stop: threading.Event) -> Result:
         with self.claim, ExitStack() as stack:
@@ -89,9 +86,7 @@ class Job:
             if saver:
                 answer = self._recorded(saver, hear, stop)
             else:
-                answer = finished or result_from(
-                    self.workflow, self._invoke(None, hear, stop)["answer"]
-                )
+                answer = finished or result_from(self._invoke(None, hear, stop)["answer"])
         if self.unsaved:
             answer.run_id = None
             answer.warnings.insert(0, f"This run was not saved. {self.unsaved}")
@@ -112,7 +107,7 @@ class Job:
                 saver.delete_thread(self.run_id)
                 self.ledger.update(self.run_id, state_version=STATE_VERSION, steps="[]")
             state = self._invoke(saver, note, stop)
-            answer = result_from(self.workflow, state["answer"] | {"run_id": self.run_id})
+            answer = result_from(state["answer"] | {"run_id": self.run_id})
             try:
                 self.ledger.finish(self.run_id, answer, state.get("turn"))
             except RunsUnavailableError as error:

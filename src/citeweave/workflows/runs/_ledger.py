@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from citeweave.core.errors import InputError
 from citeweave.core.results import Result, Step
-from citeweave.core.runs import Run, Status, result_from
+from citeweave.core.runs import ATTACHED, Run, Status, result_from
 from citeweave.workflows.runs._file import connected, damaged, explained
 
 _SUMMARY = "id, workflow, request, conversation, started, error, finished"
@@ -85,10 +85,11 @@ class Ledger:
     def get(self, run_id: str) -> Run:
         row = self._row(f"{_SUMMARY}, steps, result", run_id)
         run = self._run(row)
+        run.attachments = sorted(path.name for path in self.folder_of(run.id).glob(f"{ATTACHED}/*"))
         with self._parsing():
             run.steps = [Step(**step) for step in json.loads(row["steps"])]
             if row["result"]:
-                run.result = result_from(run.workflow, json.loads(row["result"]))
+                run.result = result_from(json.loads(row["result"]))
         return run
 
     def start_of(self, run_id: str) -> Start:

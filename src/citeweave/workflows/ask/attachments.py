@@ -1,0 +1,116 @@
+"""The files that come with a message: what each holds, and a copy of them for the run."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import Literal, Self
+
+from citeweave.core.errors import InputError
+
+MAX_FILES = 1000
+MAX_BYTES = 2_000_000_000
+
+Kind = Literal["papers", "table", "text", "flat_model", "problem", "other"]
+"""A `flat_model` is MPS or LP. A `problem` is a folder that holds a saved model or an instance."""
+
+_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+_TEXTS = (".txt", ".md", ".markdown")
+
+
+@dataclass(frozen=True)
+class Attachment:
+    path: Path
+    kind: Kind
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        try:
+            return cls(path, kind_of(path))
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise InputError(f"Cannot attach {path}: {cause}. Check the path.") from None
+
+    def as_data(self) -> Self:
+        """A table of papers is data too, when the problem is which of them to choose."""
+        return replace(self, kind="table") if self.path.suffix.lower() in _TABLES else self
+
+    @property
+    def why_unused(self) -> str:
+        if self.kind == "other":
+            return (
+                "The chat reads CSV and xlsx tables, text, Markdown, MPS and LP files, and papers."
+            )
+        return "This message has no use for it."
+
+
+def kind_of(path: Path) -> Kind:
+    from citeweave.optimization.formats import is_model_file
+    from citeweave.optimization.keeping import is_saved
+    from citeweave.workflows.ask._papers import holds_papers
+
+    if path.is_dir():
+        if is_saved(path) or (path / "instance.json").is_file():
+            return "problem"
+        kinds = {kind_of(file) for file in _bounded([path])}
+        return "table" if "table" in kinds else "papers" if "papers" in kinds else "other"
+    if path.stat() and not path.is_file():
+        raise ValueError("it is not a regular file")
+    suffix = path.suffix.lower()
+    if is_model_file(path):
+        return "flat_model"
+    if holds_papers(path):
+        return "papers"
+    return "table" if suffix in _TABLES else "text" if suffix in _TEXTS else "other"
+
+
+def named_apart(attachments: Sequence[Attachment]) -> dict[str, Attachment]:
+    """Each under its own name, or a numbered one if another has that."""
+    _bounded([one.path for one in attachments])
+    named: dict[str, Attachment] = {}
+    for one in attachments:
+        name = Path(os.path.abspath(one.path)).name  # noqa: PTH100 (links keep their names)
+        stem, dot, ending = name.partition(".")
+        names = (f"{stem}_{number}{dot}{ending}" if number > 1 else name for number in count(1))
+        taken = {each.casefold() for each in named}
+        named[next(each for each in names if each.casefold() not in taken)] = one
+    return named
+
+
+def copy_into(folder: Path, attachments: dict[str, Attachment]) -> None:
+    """So that the run can be resumed and followed up, whatever becomes of the originals."""
+    try:
+        for name, one in attachments.items():
+            for file in _bounded([one.path]):
+                copy = folder / name / file.relative_to(one.path)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
+    except OSError as error:
+        raise InputError(
+            f"Cannot keep a copy of {name}: {error.strerror}. Check its permissions and the "
+            "disk's space."
+        ) from None
+
+
+def _bounded(paths: Sequence[Path]) -> list[Path]:
+    files, size = [], 0
+    for file in (file for path in paths for file in _files_under(path)):
+        files.append(file)
+        size += file.stat().st_size
+        if len(files) > MAX_FILES or size > MAX_BYTES:
+            raise InputError(
+                f"A message takes up to {MAX_FILES:,} files and {MAX_BYTES // 10**9} GB. Attach "
+                "less, or use `citeweave optimize` or `citeweave add`."
+            )
+    return files
+
+
+def _files_under(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        files = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, files)

@@ -1,0 +1,21 @@
+"""The kinds of work that the chat takes on, besides questions about papers.
+
+A task is one file, which says whether it claims a message and then runs it. To add one, list its
+`TASK` here, and its kind of result in `core.runs`. A message that none claims is about papers.
+"""
+
+from citeweave.workflows.ask.tasks import describe, model_words, solve_again, solve_file, unused
+from citeweave.workflows.ask.tasks._task import Bench, Memory, Message, Task
+
+# In the order in which they are offered a message.
+TASKS = {
+    module.TASK.name: module.TASK
+    for module in (describe, solve_file, solve_again, model_words, unused)
+}
+
+
+def task_for(message: Message) -> Task | None:
+    return next((task for task in TASKS.values() if task.claims(message)), None)
+
+
+__all__ = ["TASKS", "Bench", "Memory", "Message", "Task", "task_for"]

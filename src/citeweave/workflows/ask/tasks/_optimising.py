@@ -1,0 +1,80 @@
+"""What the tasks of optimisation share: the conversation's problem, and how it last came out."""
+
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from citeweave.core.markdown import escape
+from citeweave.core.optima import Optimum
+from citeweave.workflows.ask.tasks._task import Done, Memory, Message
+
+SUBJECT = "optimisation"
+SET_A_MODEL = (
+    "Set CITEWEAVE_MODEL and OPENAI_BASE_URL where Citeweave is started; `citeweave doctor` "
+    "checks them."
+)
+
+_SAME_OBJECTIVE = 1e-9
+_OUTCOMES = {"time_limit": "unsolved when time ran out", "feasible": "solved", "optimal": "solved"}
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The problem in hand. All is empty when there is none."""
+
+    saved: Path | None = None
+    """A model that can be built again with other numbers."""
+    flat: Path | None = None
+    tables: list[Path] = field(default_factory=list)
+    words: str = ""
+    """With `tables`, a problem that has no model yet."""
+    amended: list[str] = field(default_factory=list)
+    """How the saved parameters now differ from the words."""
+    status: str | None = None
+    objective: float | None = None
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        memory = message.memories.get(SUBJECT, Memory(subject=SUBJECT))
+        saved, flat = (next(iter(memory.files.get(role, [])), None) for role in ("saved", "flat"))
+        return cls(saved, flat, memory.files.get("tables", []), **memory.facts)
+
+    def memory(self) -> Memory:
+        facts = asdict(self)
+        files = {role: [path] for role in ("saved", "flat") if (path := facts.pop(role))}
+        return Memory(subject=SUBJECT, files=files | {"tables": facts.pop("tables")}, facts=facts)
+
+    def after(self, optimum: Optimum) -> Self:
+        return replace(self, status=optimum.status, objective=optimum.objective)
+
+
+def is_in_hand(message: Message) -> bool:
+    return message.last_subject == SUBJECT
+
+
+def compared(optimum: Optimum, earlier: Earlier, amended: list[str]) -> Done:
+    """A changed problem's answer, under a line on how it differs. A failure is not built on."""
+    if optimum.status == "failed" or not optimum.folder:
+        return Done(optimum, earlier.memory())
+    if earlier.status:
+        optimum.answer = f"**{escape(_difference(earlier, optimum))}**\n\n{optimum.answer}"
+    now = Earlier(saved=Path(optimum.folder), amended=amended).after(optimum)
+    return Done(optimum, now.memory())
+
+
+def _difference(earlier: Earlier, optimum: Optimum) -> str:
+    old, new = earlier.objective, optimum.objective
+    was, now = (_OUTCOMES.get(status or "", status) for status in (earlier.status, optimum.status))
+    if old is None:
+        if new is not None:
+            return f"It was {was}. Now the objective is {new:,.10g}."
+        return f"It is still {now}." if was == now else f"It was {was}. Now it is {now}."
+    if new is None:
+        return f"The objective was {old:,.10g}. Now the problem is {now}."
+    if abs(new - old) <= _SAME_OBJECTIVE * max(1, abs(old)):
+        return f"The objective is unchanged, at {new:,.10g}."
+    share = f" ({abs(new / old - 1):.1%})" if old else ""
+    return (
+        f"The objective {'rose' if new > old else 'fell'} from {old:,.10g} to {new:,.10g}, "
+        f"by {abs(new - old):,.10g}{share}."
+    )

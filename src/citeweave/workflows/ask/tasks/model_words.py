@@ -1,0 +1,111 @@
+"""Having the chat model turn a problem in words, or a change to the last one, into a model."""
+
+import json
+import re
+from pathlib import Path
+
+from citeweave.agents.router import (
+    amends_a_problem,
+    has_numbers,
+    mentions_papers,
+    states_a_problem,
+)
+from citeweave.workflows.ask.tasks._optimising import SET_A_MODEL, Earlier, compared, is_in_hand
+from citeweave.workflows.ask.tasks._tables import replacements, written
+from citeweave.workflows.ask.tasks._task import Bench, Done, Message, Task, reply
+
+_GO_ON = re.compile(r"(?:(?:please|now|ok),? )*(?:try again|retry|go on|solve(?: it)?)\W*", re.I)
+_JUST_AN_ORDER = re.compile(r"(?:please )?(?:solve|optimi[sz]e|model)(?: \w+){0,3}\W*", re.I)
+_CHANGES = "What follows changes the problem above, and takes precedence over it."
+
+
+def _claims(message: Message) -> bool:
+    text, earlier = message.text, Earlier.of(message)
+    if message.attached("table", "text") and not mentions_papers(text):
+        return True
+    has_tables = bool(message.attached("table") or (_waiting(message).tables and not earlier.words))
+    goes_on = amends_a_problem(text) or (earlier.words and _GO_ON.fullmatch(text))
+    has_problem = is_in_hand(message) and (earlier.saved or earlier.words)
+    return states_a_problem(text, has_tables=has_tables) or bool(has_problem and goes_on)
+
+
+def _waiting(message: Message) -> Earlier:
+    """Words or tables that came just before, and have no model yet."""
+    return Earlier.of(message) if is_in_hand(message) else Earlier()
+
+
+def _run(message: Message, bench: Bench) -> Done:
+    earlier = _waiting(message)
+    if earlier.saved and amends_a_problem(message.text) and not message.attached("text"):
+        return _remodel(message, bench, earlier, earlier.saved)
+    now = _gathered(message, earlier)
+    if not now.words:
+        names = ", ".join(path.name for path in now.tables)
+        return reply(
+            f"I have {names}. Now say what is to be decided, what should be as small or as large "
+            "as possible, and which limits hold.",
+            memory=now.memory(),
+        )
+    if not bench.library.model:
+        return reply(
+            "This reads as an optimisation problem. Turning words into a model needs a chat "
+            f"model, and none is set. {SET_A_MODEL} Then say “try again” in this conversation.",
+            "An MPS file, an LP file or a saved model can be attached and solved without one.",
+            memory=now.memory(),
+        )
+    if not (now.tables or has_numbers(now.words)):
+        return reply(
+            "This reads as an optimisation problem, but it has no numbers. Attach its tables as "
+            "CSV or xlsx, or say it again with the numbers in it.",
+            memory=now.memory(),
+        )
+    return compared(bench.library.optimize(text=now.words, data=now.tables), now, [])
+
+
+def _gathered(message: Message, waiting: Earlier) -> Earlier:
+    """A problem's words and its tables may come in separate messages."""
+    from citeweave.optimization.problem import read_problem
+
+    text, tables = message.text, message.attached("table")
+    is_aside = _GO_ON.fullmatch(text) or _JUST_AN_ORDER.fullmatch(text)
+    parts = [read_problem(file).text for file in message.attached("text")] + [text] * (not is_aside)
+    is_new = message.attached("text") or (states_a_problem(text) and not amends_a_problem(text))
+    if waiting.words and is_new:
+        waiting = Earlier()
+    names = {path.name for path in tables}
+    kept = [path for path in waiting.tables if path.name not in names]
+    return Earlier(words="\n\n".join(filter(None, [waiting.words, *parts])), tables=kept + tables)
+
+
+def _remodel(message: Message, bench: Bench, earlier: Earlier, saved: Path) -> Done:
+    from citeweave.optimization.keeping import load_source
+
+    if not bench.library.model:
+        return reply(
+            f"That changes the model itself, which needs a chat model. {SET_A_MODEL}",
+            "Without one you can change a number, as in “set budget to 500”, or attach a "
+            "corrected table. Ask “what can I change?” for the names.",
+            memory=earlier.memory(),
+        )
+    problem = load_source(saved).problem
+    if not problem.text:
+        return reply(
+            "This model was saved without its words. State the whole problem, with the change.",
+            memory=earlier.memory(),
+        )
+    new = replacements(message.attached("table"), problem.tables)
+    parts = [
+        problem.text,
+        *(f"The table {name}: {about}" for name, about in problem.descriptions.items()),
+        *(f"{name} is {json.dumps(value)}." for name, value in problem.parameters.items()),
+        _CHANGES,
+        *(f"{one}." for one in earlier.amended),
+        message.text,
+    ]
+    data = written({**problem.tables, **new.tables}, bench.folder)
+    optimum = bench.library.optimize(text="\n\n".join(parts), data=data)
+    optimum.warnings += new.warnings
+    return compared(optimum, earlier, [])
+
+
+TASK = Task("model_words", _claims, _run, takes=("table", "text"))
