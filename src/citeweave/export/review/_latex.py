@@ -9,8 +9,8 @@ from citeweave.core.reviews import Review
 from citeweave.export.bibliographies import keyed
 from citeweave.export.review import _content as content
 from citeweave.export.review._drawings import tikz
-from citeweave.export.review._stand_ins import declarations
 from citeweave.export.tex import escape
+from citeweave.export.tex_fonts import FONTS, declarations
 
 
 def latex(review: Review, bibliography: str, bibliography_name: str) -> str:
@@ -19,9 +19,10 @@ def latex(review: Review, bibliography: str, bibliography_name: str) -> str:
     body = "\n\n".join(filter(None, _blocks(review, keys)))
     if keys:
         body += f"\n\n\\bibliographystyle{{unsrtnat}}\n\\bibliography{{{bibliography_name}}}"
+    preamble = files(__package__).joinpath("preamble.tex").read_text("utf-8").strip()
     parts = [
         "% Run pdflatex, bibtex, and pdflatex twice more. For non-Latin text, use xelatex."
-        "\n" + files(__package__).joinpath("preamble.tex").read_text("utf-8").strip(),
+        "\n" + preamble.replace("%FONTS", FONTS),
         declarations(body + bibliography),
         f"\\begin{{document}}\n{body}\n\\end{{document}}\n",
     ]

@@ -5,6 +5,32 @@ import unicodedata
 
 from citeweave.export import tex
 
+FONTS = r"""
+% \standin{character}{its number}{what to print if no font has it}
+\newcommand\codepoint[1]{\hskip0pt plus1pt{\fboxsep=.5pt\fbox{\tiny#1}}\hskip0pt plus1pt\relax}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+  \newcommand\standin[3]{\ifcsname u8:\detokenize{#1}\endcsname\else
+    \expandafter\protected\expandafter\def\csname standin#2\endcsname{#3}%
+    \DeclareUnicodeCharacter{#2}{\csname standin#2\endcsname}\fi}
+\else
+  \usepackage{fontspec}
+  \let\otherscripts\relax \let\eastasian\relax
+  \newcommand\tryfont[2]{\ifx#1\relax\IfFontExistsTF{#2}{\newfontfamily#1{#2}}{}\fi}
+  \tryfont\otherscripts{DejaVu Serif} \tryfont\otherscripts{Times New Roman}
+  \tryfont\eastasian{Noto Serif CJK SC} \tryfont\eastasian{Droid Sans Fallback}
+  \tryfont\eastasian{Songti SC} \tryfont\eastasian{SimSun}
+  \newcommand\anyfont[2]{\iffontchar\font"#1 \symbol{"#1}\else
+    {\otherscripts\iffontchar\font"#1 \symbol{"#1}\else
+    \eastasian\iffontchar\font"#1 \symbol{"#1}\hskip0pt plus1pt\else\rmfamily#2\fi\fi}\fi}
+  \newcommand\standin[3]{\iffontchar\font"#2 \else\catcode"#2=\active
+    \begingroup\lccode`\~="#2 \lowercase{\endgroup\protected\def~}{\anyfont{#2}{#3}}\fi}
+  \normalfont
+\fi
+""".strip()
+"""For a preamble that has loaded iftex."""
+
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0308\u030c", "`'^~=u\"v", strict=True))
 # The other macros in pylatexenc's table work only in maths, or only with a package.
 _USABLE = re.compile(r"\{?(?:\\ensuremath\{.*|[\w'.=-]+)\}?", re.ASCII)
@@ -12,7 +38,7 @@ _MATHS_ALPHABETS = 0x1D400  # TeX's fonts have only some of these letters.
 
 
 def declarations(text: str) -> str:
-    r"""A `\standin` line, as the preamble defines it, for each unusual character in `text`."""
+    r"""A `\standin` line, as `FONTS` defines it, for each unusual character in `text`."""
     unusual = sorted(char for char in set(text) if not char.isascii())
     return "\n".join(rf"\standin{{{c}}}{{{ord(c):04X}}}{{{_stand_in(c)}}}" for c in unusual)
 
