@@ -4,7 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from citeweave.core.markdown import notes
 from citeweave.core.results import Result
+
+DEFAULT_SECONDS = 300.0
+MAX_CANDIDATES = 10
 
 Sense = Literal["minimize", "maximize"]
 SolveStatus = Literal["optimal", "feasible", "infeasible", "unbounded", "time_limit", "failed"]
@@ -110,3 +114,7 @@ class Optimum(Result):
     failure: Literal["reply", "execution", "solver", "check"] | None = None
     """What went wrong, when `status` is `failed`."""
     folder: str | None = None
+
+    def to_markdown(self) -> str:
+        told = {finding.message for finding in self.findings}  # The answer lists these itself.
+        return "\n\n".join([self.answer, *notes([w for w in self.warnings if w not in told])])

@@ -1,0 +1,18 @@
+"""The folder that a user keeps, edits and solves again."""
+
+from citeweave.optimization.keeping._changes import parse_changes
+from citeweave.optimization.keeping._folder import Draft, check_destination
+from citeweave.optimization.keeping._loading import is_saved, load_source
+from citeweave.optimization.keeping._saving import draft_source, save_source
+from citeweave.optimization.keeping._source import Source
+
+__all__ = [
+    "Draft",
+    "Source",
+    "check_destination",
+    "draft_source",
+    "is_saved",
+    "load_source",
+    "parse_changes",
+    "save_source",
+]

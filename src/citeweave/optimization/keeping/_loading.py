@@ -1,0 +1,207 @@
+"""Reading a saved model back, with whatever the user has done to its files."""
+
+import codecs
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pydantic import ValidationError
+
+from citeweave.core.errors import InputError
+from citeweave.core.tables import Table, read_tables
+from citeweave.optimization.keeping._changes import changed
+from citeweave.optimization.keeping._folder import is_ours, settle
+from citeweave.optimization.keeping._manifest import MANIFEST, Manifest, digest, read_manifest
+from citeweave.optimization.keeping._script import author_of, program_in
+from citeweave.optimization.keeping._source import (
+    DATA,
+    PARAMETERS,
+    PROGRAM,
+    SPECIFICATION,
+    WORDS,
+    Source,
+)
+from citeweave.optimization.problem import Problem, read_problem
+from citeweave.optimization.specification import Specification
+
+_INSTANCE = "instance.json"
+_LARGEST = 20_000_000
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
+
+
+def is_saved(path: Path) -> bool:
+    """Whether the path names a program, so that no chat model is needed."""
+    if path.is_dir():
+        return is_ours(path) or ((path / PROGRAM).is_file() and not (path / _INSTANCE).exists())
+    return path.suffix.lower() == ".py" or (path.name == MANIFEST and is_ours(path.parent))
+
+
+def load_source(path: Path, data: Sequence[Path] = (), changes: Mapping[str, Any] = {}) -> Source:
+    """`data` replaces tables by name, and `changes` sets parameters and cells."""
+    file = path if path.suffix.lower() == ".py" and not path.is_dir() else None
+    folder = path if path.is_dir() or not (file or path.name == MANIFEST) else path.parent
+    settle(folder)
+    file, manifest = file or folder / PROGRAM, read_manifest(folder)
+    if not file.is_file():
+        flat = f" Give {folder / 'model.mps'} instead." * (folder / "model.mps").is_file()
+        raise InputError(f"There is no program at {file}.{flat}")
+    script = _text(file)
+    if manifest is None and file.name == PROGRAM and (folder / _INSTANCE).is_file():
+        problem = read_problem(folder)
+        source = Source(problem, None, program_in(script), dict(problem.parameters), "citeweave")
+    else:
+        source = _saved(file, script, manifest or Manifest(author=author_of(script) or "user"))
+    return _restated(changed(_with_data(source, data), changes))
+
+
+def _saved(file: Path, script: str, manifest: Manifest) -> Source:
+    folder, is_main = file.parent, file.name == PROGRAM
+    edited = [
+        name
+        for name, written in manifest.files.items()
+        if name in (PROGRAM, PARAMETERS, WORDS) or name.startswith(f"{DATA}/")
+        if digest(folder / name) not in (written, None)
+    ]
+    tables, warnings, newcomers = _tables(folder, manifest, edited)
+    if WORDS in edited:
+        edited.remove(WORDS)
+        warnings.append(
+            f"Editing {WORDS} does not change the model. To have the new words modelled, "
+            "give that file as the problem."
+        )
+    has_parameters = (folder / PARAMETERS).exists() or PARAMETERS in manifest.files
+    parameters = _parameters(folder / PARAMETERS) if has_parameters else {}
+    has_words = WORDS in manifest.files and (folder / WORDS).is_file()
+    problem = Problem(
+        name=manifest.name or (folder.resolve().name if is_main else file.stem),
+        text=_text(folder / WORDS).rstrip() if has_words else "",
+        sentences=manifest.sentences,
+        parameters={name: parameters[name] for name in manifest.given if name in parameters},
+        tables=tables,
+        descriptions=manifest.descriptions,
+        warnings=warnings,
+    )
+    is_stated = is_main and SPECIFICATION in manifest.files and (folder / SPECIFICATION).is_file()
+    return Source(
+        problem,
+        _specification(folder / SPECIFICATION) if is_stated else None,
+        program_in(script),
+        parameters,
+        manifest.author if is_main else author_of(script) or "user",
+        [f"{name} was edited" for name in edited] + newcomers,
+    )
+
+
+def _tables(
+    folder: Path, manifest: Manifest, edited: list[str]
+) -> tuple[dict[str, Table], list[str], list[str]]:
+    """The tables, warnings, and which came from a file of the user's. Theirs wins over our CSV."""
+    files = {
+        f"{DATA}/{file.name}": file
+        for file in sorted((folder / DATA).glob("*"))
+        if file.suffix.lower() in _TABLES and not file.name.startswith((".", "~$"))
+    }
+    tables: dict[str, Table] = {}
+    origins: dict[str, str] = {}
+    warnings, newcomers = [], []
+    for origin in sorted(files, key=lambda name: name not in manifest.files):
+        is_theirs = origin not in manifest.files
+        read = read_tables([files[origin]])
+        warnings += read.warnings
+        for name, table in read.tables.items():
+            if not is_theirs and len(read.tables) == 1:
+                name = files[origin].stem
+            if name in tables and manifest.absorbed.get(origin) == digest(files[origin]):
+                continue
+            if name in tables and (origins[name] in edited or origins[name] not in manifest.files):
+                raise InputError(
+                    f"Both {origins[name]} and {origin} in {folder} hold your changes to the "
+                    f"table {name}. Move one of them away."
+                )
+            tables[name], origins[name] = replace(table, name=name), origin
+            if is_theirs and manifest.files:
+                newcomers.append(f"the table {name} was read from {origin}")
+    for name in manifest.files:
+        if name.startswith(f"{DATA}/") and Path(name).stem not in tables:
+            warnings.append(f"The table {Path(name).stem} is missing from {folder / DATA}.")
+    return tables, warnings, newcomers
+
+
+def _with_data(source: Source, data: Sequence[Path]) -> Source:
+    if not data:
+        return source
+    problem, read = source.problem, read_tables(data)
+    tables, said = dict(problem.tables), list(source.changes)
+    warnings = [*problem.warnings, *read.warnings]
+    known = {name.casefold(): name for name in tables}
+    for name, table in read.tables.items():
+        if old := known.get(name.casefold()):
+            tables[old] = replace(table, name=old)
+            said.append(f"the table {old} was replaced by {table.place}")
+        elif not known or f'"{name}"' in source.program or f"'{name}'" in source.program:
+            tables[name] = table
+        else:
+            warnings.append(
+                f"{table.place} was not used, because the model has no table named {name}. "
+                f"Its tables are {', '.join(problem.tables)}."
+            )
+    return replace(source, problem=replace(problem, tables=tables, warnings=warnings), changes=said)
+
+
+def _restated(source: Source) -> Source:
+    """The problem and its specification with today's numbers, so that checks expect those."""
+    now, specification = source.parameters, source.specification
+    if specification:
+        specification = specification.model_copy(deep=True)
+        for at, stated in enumerate(specification.parameters):
+            if stated.value is not None and stated.name in now:
+                with suppress(ValidationError):
+                    fields = stated.model_dump() | {"value": now[stated.name]}
+                    specification.parameters[at] = stated.model_validate(fields)
+    given = {name: now[name] for name in source.problem.parameters}
+    problem = replace(source.problem, parameters=given)
+    return replace(source, problem=problem, specification=specification)
+
+
+def _parameters(file: Path) -> dict[str, Any]:
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(f"{constant} is not a number")
+
+    try:
+        parameters = json.loads(_text(file), parse_constant=refuse)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file} is not valid JSON: {error}. Correct it in an editor.") from error
+    if not isinstance(parameters, dict):
+        raise InputError(f'{file} must hold names and values, as in {{"budget": 500}}.')
+    return parameters
+
+
+def _specification(file: Path) -> Specification:
+    try:
+        return Specification.model_validate_json(_text(file))
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"])) or "its start"
+        raise InputError(
+            f"{file} cannot be read at {place}: {first['msg']}. "
+            "Correct it, or delete it to solve without it."
+        ) from error
+
+
+def _text(file: Path) -> str:
+    """As any editor saves it."""
+    try:
+        if not file.is_file() or file.stat().st_size > _LARGEST:
+            raise InputError(f"{file} is missing, or larger than {_LARGEST // 10**6} MB.")
+        raw = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,30 @@
+"""A model as its program and its inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from citeweave.optimization.problem import Problem
+from citeweave.optimization.specification import Specification
+
+Author = Literal["chat", "user", "citeweave"]
+
+PROGRAM = "model.py"
+PARAMETERS = "parameters.json"
+WORDS = "problem.md"
+SPECIFICATION = "specification.json"
+DATA = "data"
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that it takes to build a model again, with no chat model."""
+
+    problem: Problem
+    specification: Specification | None
+    program: str
+    parameters: dict[str, Any]
+    author: Author = "chat"
+    """Who wrote the program."""
+    changes: Sequence[str] = ()
+    """How this differs from what was saved, in plain text."""
