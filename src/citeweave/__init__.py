@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from citeweave.core.answers import Answer as Answer
     from citeweave.core.answers import Evidence as Evidence
     from citeweave.core.answers import Hit as Hit
+    from citeweave.core.descriptions import Description as Description
     from citeweave.core.details import PaperDetails as PaperDetails
     from citeweave.core.errors import AmbiguousPaperError as AmbiguousPaperError
     from citeweave.core.errors import CiteweaveError as CiteweaveError
@@ -56,6 +57,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "api": ["Library", "open"],
     "core.answers": ["Answer", "Evidence", "Hit"],
+    "core.descriptions": ["Description"],
     "core.details": ["PaperDetails"],
     "core.errors": [
         "AmbiguousPaperError",

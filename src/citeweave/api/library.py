@@ -7,18 +7,20 @@ from citeweave.api.assistant import Assistant
 from citeweave.api.browsing import Browsing
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
+from citeweave.api.optimization import Optimization
 from citeweave.api.questions import Questions
+from citeweave.core.optima import DEFAULT_SECONDS
 from citeweave.core.progress import Progress, silent
 from citeweave.core.questions import checked_top
 from citeweave.core.reports import Evaluation
 from citeweave.evals.runner import run_suite
-from citeweave.evals.suite import Setup, Split
+from citeweave.evals.suite import Modelling, Setup, Split
 
 if TYPE_CHECKING:
     from citeweave.api.base import ModelChoice
 
 
-class Library(Exchange, Assistant, Questions, Browsing, Curation):
+class Library(Exchange, Assistant, Optimization, Questions, Browsing, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
@@ -38,15 +40,23 @@ class Library(Exchange, Assistant, Questions, Browsing, Curation):
         limit: int | None = None,
         answers: StrPath | None = None,
         model: StrPath | None = None,
+        samples: int = 1,
+        time_limit: float = DEFAULT_SECONDS,
+        shortest_first: bool = False,
     ) -> Evaluation:
         """Run an evaluation suite into the folder `out`, resuming any run that is there.
 
         A suite that brings its own papers leaves this library alone, and uses only its encoder.
+        The last three options are for the suites of optimisation problems.
         """
         check_choice("split", split, get_args(Split))
         data, out = listed_paths([data, out])
         answers, model = (listed_paths([path])[0] if path else None for path in (answers, model))
-        setup = Setup(data, out, split, answers, self._corpus, self._encoder, self._progress, model)
+        modelling = Modelling(
+            lambda: self.model, self._sandbox, samples, time_limit, shortest_first
+        )
+        given = (self._corpus, self._encoder, self._progress, model, modelling)
+        setup = Setup(data, out, split, answers, *given)
         return run_suite(suite, setup, checked_top(limit))
 
 

@@ -10,7 +10,9 @@ from langgraph.config import get_config, get_stream_writer
 
 from citeweave.agents.grounding import Checker, choose_checker
 from citeweave.core.errors import StoppedError
+from citeweave.core.progress import Progress
 from citeweave.core.runs import Event
+from citeweave.core.settings import data_folder
 from citeweave.retrieval.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -49,9 +51,34 @@ def emit(event: Event) -> None:
     get_stream_writer()(event)
 
 
+def announce(stage: str) -> None:
+    emit(Event(kind="stage", text=stage))
+
+
+def stage_progress() -> Progress:
+    """Tells the watcher of each new stage. It may be called from any thread."""
+    hear, latest = (current_watcher() or Watcher()).hear, ""
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        nonlocal latest
+        if stage != latest:
+            hear(Event(kind="stage", text=(latest := stage)))
+
+    return progress
+
+
+def stop_signal() -> threading.Event:
+    return (current_watcher() or Watcher()).stop
+
+
+def own_folder(token: str) -> Path:
+    """Where to keep files when the user named no folder. One run may need several."""
+    return ((current_watcher() or Watcher()).folder or data_folder() / "results") / token
+
+
 def budget(model: "ChatModel", spent: dict[str, int] | None, scale: int = 1) -> "Budget":
     """What is left for this run. A node returns `budget.spent` in its state."""
-    return model.budget(spent, stop=(current_watcher() or Watcher()).stop, scale=scale)
+    return model.budget(spent, stop=stop_signal(), scale=scale)
 
 
 def current_watcher() -> Watcher | None:

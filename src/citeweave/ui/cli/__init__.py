@@ -16,6 +16,7 @@ from citeweave.ui.cli import (
     doctor,
     evaluation,
     importing,
+    optimization,
     questions,
     tools,
     web,
@@ -32,7 +33,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (assistant, questions, importing, curation, doctor, evaluation, tools, web):
+for group in (
+    assistant,
+    questions,
+    optimization,
+    importing,
+    curation,
+    doctor,
+    evaluation,
+    tools,
+    web,
+):
     app.add_typer(group.app)
 
 

@@ -105,10 +105,14 @@ class Session:
         self.finish(answer.model_dump(mode="json") | {"files": list(map(str, files))}, None)
 
     def narrate(self, event: Event) -> None:
-        """Say on standard error what a run is doing, when a model may make that slow."""
+        """Like `tell`, for work that is slow only with a chat model."""
         self.is_resumable = True
-        if not self.library.model:
-            return
+        if self.library.model:
+            self.tell(event)
+
+    def tell(self, event: Event) -> None:
+        """Say on standard error what a run is doing."""
+        self.is_resumable = True
         if event.kind == "stage":
             line = f"{event.text}…"
         elif event.kind == "result" and (step := event.step):

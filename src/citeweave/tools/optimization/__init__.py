@@ -1,0 +1,1 @@
+"""Tools that model, solve and describe optimisation problems."""

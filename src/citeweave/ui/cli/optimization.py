@@ -1,0 +1,93 @@
+"""The commands for optimisation."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from citeweave.core.optima import DEFAULT_SECONDS, MAX_CANDIDATES
+from citeweave.ui.cli.session import AllowUnisolated, Json, Location, Model, session
+
+app = typer.Typer()
+
+_PANEL = "Optimisation"
+_UNANSWERED = {
+    "failed": "No checked solution was found. The answer gives the cause.",
+    "time_limit": "Time ran out before any solution was found. Raise --time-limit.",
+}
+
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "--output", "-o", help="A new folder. Default: one kept in the library."),
+]
+
+
+@app.command(rich_help_panel=_PANEL)
+def optimize(
+    context: typer.Context,
+    problem: Annotated[
+        list[str],
+        typer.Argument(
+            help="Words, a text file, a MIPLIB-NL instance, an MPS or LP file, or a saved model."
+        ),
+    ],
+    data: Annotated[
+        list[Path] | None,
+        typer.Option("--data", "-d", help="A folder of tables, or one table. May be repeated."),
+    ] = None,
+    out: Out = None,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="Change a saved model's number. May be repeated."
+        ),
+    ] = None,
+    candidates: Annotated[
+        int, typer.Option(min=1, max=MAX_CANDIDATES, help="How many models to write and compare.")
+    ] = 1,
+    solver: Annotated[
+        str | None, typer.Option(help="A Pyomo solver. Default: CITEWEAVE_SOLVER, or highs.")
+    ] = None,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For solving each model.")
+    ] = DEFAULT_SECONDS,
+    allow_unisolated: AllowUnisolated = False,
+    model: Model = None,
+    library: Location = None,
+    json: Json = False,
+) -> None:
+    """Model and solve a planning problem, and check the solution."""
+    new_values = dict(map(_name_and_value, changes or []))
+    with session(context, library, json, model, allow_unisolated=allow_unisolated) as run:
+        optimum = run.library.optimize(
+            " ".join(problem),
+            data,
+            out=out,
+            candidates=candidates,
+            changes=new_values,
+            solver=solver,
+            time_limit=time_limit,
+            on_event=run.tell,
+        )
+        run.show(optimum, _UNANSWERED.get(optimum.status))
+
+
+@app.command(rich_help_panel=_PANEL)
+def describe_model(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="An MPS or LP file.")],
+    out: Out = None,
+    allow_unisolated: AllowUnisolated = False,
+    library: Location = None,
+    json: Json = False,
+) -> None:
+    """Turn a flat model into a description, tables and a compact model."""
+    with session(context, library, json, allow_unisolated=allow_unisolated) as run:
+        run.show(run.library.describe_model(file, out))
+
+
+def _name_and_value(change: str) -> tuple[str, str]:
+    name, equals, value = change.rpartition("=")
+    if not (equals and name.strip()):
+        raise typer.BadParameter(f"write --set NAME=VALUE, not {change!r}")
+    return name.strip(), value.strip()
