@@ -31,12 +31,16 @@ _CLAUSE = re.compile(
     r"(?P<scale>%|per ?cent\b|(?:k|thousand|million|billion)\b)?(?P<tail>[\w/ ]{0,40})",
     re.I,
 )
-_MAKE = re.compile(rf"(make .+?)(?<! to) (?={_NUMBER}%?$)", re.I)
+_MAKE = re.compile(rf"(make .+?)(?<! to) (?={_NUMBER}[%k]?$)", re.I)
 _MULTIPLE = re.compile(r"\b(doubl|tripl|halv)e[sd]?\b", re.I)
 _AROUND_A_NAME = re.compile(
     rf"^(?:{_VERB})\s+|(?:\s+(?:{_BE}|{_VERB}|equal|now))*(?:\s+from {_NUMBER})?\s*$", re.I
 )
 _WHERE = re.compile(r"\b(?:in|for|at|on|from)\b.*", re.I)
+# After a number, these are no unit: they change its size, or go on to say something else.
+_NO_UNIT = re.compile(
+    r"^\s*(?:[\d/]+|m|mn|bn?|x|times|hundred|dozen)\b|\b(?:but|with\w*|while|then|if|except|so)\b"
+)
 _NEW_RULE = re.compile(
     r"^(?:add|limit|cap|forbid|require|allow|restrict|only|no|wh\w+|how)\b|[<>≤≥]"
     r"|\b(?:at (?:most|least)|than|must|cannot|can|exceeds?|or|unless|when|also|there|not)\b",
@@ -96,6 +100,8 @@ def _wish(clause: str) -> Wish | None:
         name = _name(_MULTIPLE.sub("", clause).strip())
         return Wish(name, "scale", _FACTORS[multiple[1].lower()]) if is_at_an_end else None
     head, link, tail = found["head"].strip(), found["link"].lower(), found["tail"].lower()
+    if _NO_UNIT.search(tail):
+        return None
     scale = (found["scale"] or "").lower()
     digits = found["number"].lstrip("$£€").replace(",", "")
     number = 0.0 if digits.lower() == "zero" else float(digits) * _SCALES.get(scale, 1)

@@ -4,11 +4,12 @@ import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError, StoppedError
-from citeweave.core.results import Step
+from citeweave.core.results import Result, Step
 from citeweave.core.reviews import answer_from
 from citeweave.core.runs import Event, Run, Status, Workflow
 from citeweave.ui.web._jobs import Job
@@ -31,8 +32,9 @@ class Turn:
     steps: tuple[Step, ...] = ()
     stage: str = ""
     draft: str = ""
-    answer: Answer | None = None
+    answer: Result | None = None
     problem: str | None = None
+    attachments: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, run: Run) -> Self:
@@ -44,6 +46,7 @@ class Turn:
             tuple(run.steps),
             answer=run.result,
             problem=run.error,
+            attachments=tuple(run.attachments),
         )
 
     def after(self, event: Event) -> Self:
@@ -88,7 +91,7 @@ class Conversation:
     def turns(self) -> list[Turn]:
         return [Turn.of(self._visit.library.show_run(run.id)) for run in reversed(self._runs())]
 
-    def start(self, turn: Turn, begin: Callable[[], Stream]) -> Job:
+    def start(self, turn: Turn, begin: Callable[[], Stream[Result]]) -> Job:
         def work(job: Job) -> Turn:
             stream = begin()
             job.on_stop = stream.stop
@@ -147,12 +150,23 @@ def own_answer(visit: Visit, source: str) -> Answer:
     """`source` is the id of a run, or of a tool's result."""
     if is_result_id(source):
         result = visit.site.results.get(visit.owner, source)
-        answer = answer_from(result.data) if result.is_answer else None
+        answer: Result | None = answer_from(result.data) if result.is_answer else None
     else:
         answer = own_run(visit, source).result
     if answer is None:
         raise InputError("There is no answer to show yet. Wait for the run, or resume it.")
+    if not isinstance(answer, Answer):
+        raise InputError("That answer is not about papers. Choose one that is.")
     return answer
+
+
+def own_files(visit: Visit, source: str) -> tuple[list[str], Path]:
+    """What a run or a tool left for the visitor, and the folder that must hold it."""
+    if is_result_id(source):
+        results = visit.site.results
+        return results.get(visit.owner, source).files, results.folder(visit.owner, source)
+    run = own_run(visit, source)
+    return run.result.files if run.result else [], visit.library.root_of_runs / run.id
 
 
 def _prefix(visit: Visit) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 from citeweave.core.errors import InputError
@@ -10,9 +11,20 @@ from citeweave.ui.web._uploads import Uploads
 
 Schema = Mapping[str, Any]
 Kind = Literal[
-    "text", "integer", "number", "choice", "lines", "json", "file", "files", "folder", "closed"
+    "text",
+    "integer",
+    "number",
+    "choice",
+    "lines",
+    "json",
+    "file",
+    "files",
+    "folder",
+    "closed",
+    "out",
 ]
-"""A `closed` field could name a file on the server, in a way that no upload can stand in for."""
+"""A `closed` field could name a file on the server, in a way that no upload can stand in for.
+`out` is the folder that the tool writes into, which the server chooses."""
 
 _PATH_FORMATS = ("path", "file-path", "directory-path")
 _SCALARS: dict[str, Kind] = {"string": "text", "integer": "integer", "number": "number"}
@@ -52,12 +64,13 @@ def fields_of(schema: Schema) -> list[Field]:
     for name, described in schema.get("properties", {}).items():
         part = _without_null(described)
         takes_null = {"type": "null"} in described.get("anyOf", [])
-        fields.append(Field(name, _kind(part), part, name not in required, takes_null))
+        kind = "out" if name == "out" and _mentions_a_path(part) else _kind(part)
+        fields.append(Field(name, kind, part, name not in required, takes_null))
     return fields
 
 
 def arguments_of(
-    fields: list[Field], filled: Mapping[str, str], uploads: Uploads, owner: str
+    fields: list[Field], filled: Mapping[str, str], uploads: Uploads, owner: str, out: Path
 ) -> dict[str, Any]:
     """An empty field is left out, so its default applies. A file is given by its ticket."""
     arguments: dict[str, Any] = {
@@ -66,7 +79,9 @@ def arguments_of(
         if field.may_be_empty and not field.has_default
     }
     for field in fields:
-        if text := filled.get(field.name, "").strip():
+        if field.kind == "out":
+            arguments[field.name] = str(out)
+        elif text := filled.get(field.name, "").strip():
             try:
                 arguments[field.name] = _read(field, text, uploads, owner)
             except (ValueError, IndexError, RecursionError):

@@ -21,7 +21,14 @@ _TITLES = {SAMPLE: "Sample", SHARED: "Shared library", OWN: "Your library"}
 _KEPT_OPEN = 12
 
 
-class _HostedLibrary(Library):
+class ServedLibrary(Library):
+    @property
+    def root_of_runs(self) -> Path:
+        """Holds a folder for each run that has files, named by the run's id."""
+        return self._ledger().folder_of("")
+
+
+class _HostedLibrary(ServedLibrary):
     """For those who sign in. Where the server keeps things is not their business."""
 
     def info(self) -> LibraryInfo:
@@ -49,16 +56,16 @@ class Libraries:
         else:
             keys = [SHARED, OWN, SAMPLE] if has_logins else [OWN, SAMPLE]
         self.titles = {key: _TITLES[key] for key in keys}
-        kind = _HostedLibrary if has_logins else Library
+        kind = _HostedLibrary if has_logins else ServedLibrary
         self._opened_at = partial(kind, allow_unisolated=allow_unisolated, progress=report_progress)
         self.first = keys[0]
         self._opening, self._counting = threading.Lock(), threading.Lock()
         # One that is still in use outlives its place among the recent.
-        self._open: WeakValueDictionary[str, Library] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Library] = OrderedDict()
+        self._open: WeakValueDictionary[str, ServedLibrary] = WeakValueDictionary()
+        self._recent: OrderedDict[str, ServedLibrary] = OrderedDict()
         self.served = self._at(self._served)
 
-    def open(self, key: str, visitor: Visitor) -> Library:
+    def open(self, key: str, visitor: Visitor) -> ServedLibrary:
         return self._at(self.location(key, visitor))
 
     def location(self, key: str, visitor: Visitor) -> str:
@@ -75,7 +82,7 @@ class Libraries:
         for library in list(self._open.values()):
             library.close()
 
-    def _at(self, location: str) -> Library:
+    def _at(self, location: str) -> ServedLibrary:
         if (library := self._open.get(location)) is None:
             with self._opening:  # It may be slow: the sample is built on first use.
                 library = self._open.get(location) or self._opened_at(location)

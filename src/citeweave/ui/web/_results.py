@@ -3,6 +3,7 @@
 import json
 import re
 import secrets
+import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +13,16 @@ _KEPT = 10
 _ID = re.compile(r"tool-[0-9a-f]{16}")
 
 
-class Result(NamedTuple):
+class Kept(NamedTuple):
     tool: str
     data: Any
     """Plain JSON data."""
     is_answer: bool
+    files: list[str]
+
+
+def new_result_id() -> str:
+    return f"tool-{secrets.token_hex(8)}"
 
 
 def is_result_id(text: str) -> bool:
@@ -25,19 +31,26 @@ def is_result_id(text: str) -> bool:
 
 class Results:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.root = folder
 
-    def keep(self, owner: str, result: Result) -> str:
-        folder, result_id = self._folder / owner, f"tool-{secrets.token_hex(8)}"
+    def folder(self, owner: str, result_id: str) -> Path:
+        """For the files that its tool writes. It need not exist."""
+        return self.root / owner / f"{result_id}.files"
+
+    def keep(self, owner: str, result_id: str, result: Kept) -> None:
+        folder = self.root / owner
         folder.mkdir(parents=True, exist_ok=True)
-        newest_first = sorted(folder.iterdir(), key=lambda file: -file.stat().st_mtime_ns)
-        for file in newest_first[_KEPT - 1 :]:
-            file.unlink()
+        kept = (file for file in folder.iterdir() if is_result_id(file.name))
+        for file in sorted(kept, key=lambda file: -file.stat().st_mtime_ns)[_KEPT - 1 :]:
+            self.discard(owner, file.name)
         (folder / result_id).write_text(json.dumps(result), encoding="ascii")
-        return result_id
 
-    def get(self, owner: str, result_id: str) -> Result:
-        file = self._folder / owner / result_id
+    def discard(self, owner: str, result_id: str) -> None:
+        (self.root / owner / result_id).unlink(missing_ok=True)
+        shutil.rmtree(self.folder(owner, result_id), ignore_errors=True)
+
+    def get(self, owner: str, result_id: str) -> Kept:
+        file = self.root / owner / result_id
         if not (is_result_id(result_id) and file.exists()):
             raise InputError("That result is no longer kept. Run the tool again.")
-        return Result(*json.loads(file.read_bytes()))
+        return Kept(*json.loads(file.read_bytes()))

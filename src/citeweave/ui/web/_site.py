@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from citeweave.api import Library
 from citeweave.ui.web._identity import Visitor
 from citeweave.ui.web._jobs import Jobs
-from citeweave.ui.web._libraries import Libraries
+from citeweave.ui.web._kept import without_paths
+from citeweave.ui.web._libraries import Libraries, ServedLibrary
 from citeweave.ui.web._results import Results
 from citeweave.ui.web._uploads import Uploads
 
@@ -34,5 +34,9 @@ class Visit:
         return self.visitor.owner
 
     @cached_property
-    def library(self) -> Library:
+    def library(self) -> ServedLibrary:
         return self.site.libraries.open(self.library_key, self.visitor)
+
+    def without_paths(self, text: str) -> str:
+        roots = self.library.root_of_runs, self.site.uploads.root, self.site.results.root
+        return without_paths(text, roots)

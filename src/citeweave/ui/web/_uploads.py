@@ -5,12 +5,13 @@ import secrets
 import shutil
 import time
 from collections.abc import AsyncIterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 from filelock import FileLock
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from citeweave.core import settings
@@ -18,6 +19,7 @@ from citeweave.core.errors import InputError
 from citeweave.core.text import clean
 from citeweave.ui.web._gate import visitor_of
 from citeweave.ui.web._identity import digest
+from citeweave.workflows.ask.attachments import Attachment
 
 # Both count all the files of one visitor that are waiting.
 MAX_BYTES = 500_000_000
@@ -34,12 +36,12 @@ class Uploads:
     """The page holds a ticket for each file, and never learns or gives a path."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.root = folder
 
     async def receive(self, owner: str, name: str, chunks: AsyncIterable[bytes]) -> str:
         room = self._room(owner)
         ticket = secrets.token_hex(16)
-        folder = self._folder / owner / ticket
+        folder = self.root / owner / ticket
         folder.mkdir(parents=True)
         try:
             with (folder / _plain_name(name)).open("wb") as file:
@@ -53,9 +55,17 @@ class Uploads:
         return ticket
 
     def file(self, owner: str, ticket: str) -> Path:
-        found = _TICKET.fullmatch(ticket) and next((self._folder / owner / ticket).glob("*"), None)
+        found = _TICKET.fullmatch(ticket) and next((self.root / owner / ticket).glob("*"), None)
         if not found:
             raise InputError("That upload is no longer here. Choose the file again.")
+        return found
+
+    def waiting(self, owner: str, tickets: Sequence[str]) -> dict[str, Path]:
+        """The files that are still here, by ticket."""
+        found = {}
+        for ticket in tickets:
+            with suppress(InputError):
+                found[ticket] = self.file(owner, ticket)
         return found
 
     def folder(self, owner: str, tickets: Sequence[str]) -> Path:
@@ -67,7 +77,7 @@ class Uploads:
 
     def discard(self, owner: str, tickets: Sequence[str]) -> None:
         for ticket in filter(_TICKET.fullmatch, tickets):
-            shutil.rmtree(self._folder / owner / ticket, ignore_errors=True)
+            shutil.rmtree(self.root / owner / ticket, ignore_errors=True)
 
     @contextmanager
     def staged(self, owner: str, tickets: Sequence[str], library: str) -> Iterator[list[Path]]:
@@ -92,7 +102,7 @@ class Uploads:
     def _room(self, owner: str) -> int:
         """How many more bytes the owner may send, once everyone's abandoned files are gone."""
         sizes = []
-        for file in list(self._folder.glob("*/*/*")):
+        for file in list(self.root.glob("*/*/*")):
             try:
                 status = file.stat()
             except FileNotFoundError:  # An import has just taken it.
@@ -110,9 +120,13 @@ def upload_routes(uploads: Uploads) -> APIRouter:
     router = APIRouter()
 
     @router.post("/upload")
-    async def upload(request: Request, name: str = "") -> Response:
+    async def upload(request: Request, name: str = "", sort: bool = False) -> Response:
+        """With `sort`, the ticket is followed by where the file belongs: `chat` or `library`."""
+        owner = visitor_of(request).owner
         try:
-            ticket = await uploads.receive(visitor_of(request).owner, name, request.stream())
+            ticket = await uploads.receive(owner, name, request.stream())
+            if sort:
+                ticket += " " + await run_in_threadpool(_place_for, uploads.file(owner, ticket))
         except (InputError, ClientDisconnect) as error:
             return PlainTextResponse(str(error), 413)
         except OSError as error:
@@ -120,6 +134,11 @@ def upload_routes(uploads: Uploads) -> APIRouter:
         return PlainTextResponse(ticket)
 
     return router
+
+
+def _place_for(file: Path) -> str:
+    """The import's report is what explains a file that nothing can read."""
+    return "library" if Attachment.of(file).kind in ("papers", "other") else "chat"
 
 
 def _plain_name(name: str) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from citeweave.core.answers import Evidence
+from citeweave.core.answers import Answer, Evidence
 from citeweave.core.markdown import message
 from citeweave.core.reviews import Review
 from citeweave.core.text import counted
 from citeweave.ui.web import _uploads as uploads
+from citeweave.ui.web._kept import names_of
 from citeweave.ui.web._markdown import to_html
 
 _AUTHORS_SHOWN = 3
@@ -61,7 +62,8 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(to_html=to_html, uploads=uploads)
+_TEMPLATES.globals.update(names_of=names_of, to_html=to_html, uploads=uploads)
+_TEMPLATES.tests["answer"] = lambda result: isinstance(result, Answer)
 _TEMPLATES.tests["review"] = lambda answer: isinstance(answer, Review)
 _TEMPLATES.filters.update(
     authors=_authors,

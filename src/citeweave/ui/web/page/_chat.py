@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import gradio as gr
 
-from citeweave.core.questions import checked_text
+from citeweave.core.questions import checked_message
+from citeweave.core.results import Result
 from citeweave.ui.web import _conversations as conversations
 from citeweave.ui.web._conversations import Conversation, Turn
 from citeweave.ui.web._examples import example_questions
 from citeweave.ui.web._jobs import Job
 from citeweave.ui.web._site import Visit
 from citeweave.ui.web._views import render
+from citeweave.ui.web.page._attachments import Attachments
 from citeweave.ui.web.page._frame import Frame, Updates, view
+from citeweave.workflows.runs import Stream
 
 
 class Chat:
@@ -27,10 +30,12 @@ class Chat:
             with gr.Column(elem_id="talk"):
                 with gr.Column(elem_id="transcript"):
                     self._earlier, self._latest = view("earlier"), view("latest")
+                self._attached = Attachments(frame)
                 with gr.Row(elem_id="composer"):
+                    view("attach", render("attach"))
                     self._question = gr.Textbox(
                         label="Question",
-                        placeholder="Ask about your papers",
+                        placeholder="Ask about papers, or state a problem",
                         container=False,
                         max_lines=6,
                         elem_id="question",
@@ -58,26 +63,34 @@ class Chat:
         frame, current = self._frame, self._frame.conversation
         frame.on_redraw(self.show, [current], self.outputs)
         asking = [self._question.submit, self._send.click]
-        frame.on(asking, self._ask, [current, self._question], [*self.outputs, self._question])
+        composed = [*self.outputs, self._question, *self._attached.outputs]
+        frame.on(asking, self._ask, [current, self._question, self._attached.tickets], composed)
         frame.on([self._stop.click], self._stop_run, [current])
-        frame.on_action("example", self._ask_example, [current], [*self.outputs, self._question])
+        frame.on_action("example", self._ask_example, [current], composed)
         frame.on_action("resume", self._resume, [current], self.outputs)
         frame.on_action("reopen", self._reopen, [], self.outputs)
         frame.on_action("forget", self._forget, [current], self.outputs)
 
-    def _ask(self, visit: Visit, conversation_id: str, text: str) -> Iterator[Updates]:
-        if not text.strip():
+    def _ask(
+        self, visit: Visit, conversation_id: str, text: str, tickets: str = ""
+    ) -> Iterator[Updates]:
+        if not (text.strip() or tickets):
             return
-        question, conversation = (
-            checked_text(text, "question"),
-            Conversation(visit, conversation_id),
-        )
-        job = conversation.start(
-            Turn(question),
-            lambda: visit.library.stream_ask(question, conversation=conversation.name),
-        )
-        yield {self._question: ""}
-        yield from self.show(visit, conversation_id, job)
+        text, files = checked_message(text, may_be_empty=True), self._attached.files(visit, tickets)
+        conversation, names = Conversation(visit, conversation_id), [file.name for file in files]
+
+        def begin() -> Stream[Result]:
+            stream = visit.library.stream_ask(text, files=files, conversation=conversation.name)
+            visit.site.uploads.discard(visit.owner, tickets.split())  # The run has its own copies.
+            return stream
+
+        job = conversation.start(Turn(text or ", ".join(names), attachments=tuple(names)), begin)
+        # What is refused stays in the box, to be corrected.
+        clearing = {self._question: "", **(self._attached.cleared() if tickets else {})}
+        for updates in self.show(visit, conversation_id, job):
+            if job.result.run_id:
+                updates, clearing = updates | clearing, {}
+            yield updates
 
     def _ask_example(
         self, visit: Visit, data: Mapping[str, str], current: str
@@ -135,7 +148,8 @@ def _so_far(job: Job) -> Turn:
 
 
 def _turn(visit: Visit, turn: Turn, is_last: bool = True) -> str:
-    return render("turn", turn=turn, library=visit.library_key, is_last=is_last)
+    html = render("turn", turn=turn, library=visit.library_key, is_last=is_last)
+    return visit.without_paths(html)
 
 
 def _welcome(visit: Visit) -> str:

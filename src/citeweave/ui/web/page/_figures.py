@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import gradio as gr
 
+from citeweave.core.answers import Answer
 from citeweave.core.errors import CiteweaveError, PaperLookupError
 from citeweave.ui.web import _plots as plots
 from citeweave.ui.web._conversations import Conversation, own_answer
@@ -70,6 +71,6 @@ def plot_of(visit: Visit, kind: str, subject: str, conversation: str) -> plots.P
             library, kind, own_answer(visit, which), "The papers of the chosen answer"
         )
     for turn in reversed(Conversation(visit, conversation).turns()):
-        if turn.answer and turn.answer.papers:
+        if isinstance(turn.answer, Answer) and turn.answer.papers:
             return plots.of_answer(library, kind, turn.answer, f"The answer to “{turn.request}”")
     return plots.of_library(library, kind)

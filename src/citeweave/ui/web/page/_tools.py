@@ -10,10 +10,11 @@ from pydantic import TypeAdapter
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import Displayable
+from citeweave.core.results import Result
 from citeweave.tools import Tool
 from citeweave.ui.web._forms import arguments_of, fields_of
 from citeweave.ui.web._libraries import OWN
-from citeweave.ui.web._results import Result
+from citeweave.ui.web._results import Kept, new_result_id
 from citeweave.ui.web._site import Visit
 from citeweave.ui.web._views import render
 from citeweave.ui.web.page._frame import Frame, Updates, hidden, view
@@ -64,7 +65,8 @@ class Tools:
         yield {self._result: render("progress", job=job, stop="abandon")}
         for has_changed in job.watch():
             yield {self._result: render("progress", job=job, stop="abandon")} if has_changed else {}
-        yield {self._result: render("problem", problem=job.problem) if job.problem else job.result}
+        shown = render("problem", problem=job.problem) if job.problem else job.result
+        yield {self._result: visit.without_paths(shown)}
         if not tool.read_only:
             yield self._frame.redraw()
 
@@ -75,19 +77,25 @@ class Tools:
 
 def run_form(visit: Visit, tool: Tool[..., Any], filled: Mapping[str, str]) -> str:
     """Run a tool on its form's text, keep the result for downloading, and give its HTML."""
-    uploads = visit.site.uploads
+    uploads, results, source = visit.site.uploads, visit.site.results, new_result_id()
+    out = results.folder(visit.owner, source)
     try:
         if not tool.read_only and visit.library_key != OWN:
             raise InputError("This tool makes changes. Open your own library to run it.")
-        arguments = arguments_of(fields_of(tool.parameters), filled, uploads, visit.owner)
+        arguments = arguments_of(fields_of(tool.parameters), filled, uploads, visit.owner, out)
         result = visit.library.run_tool(tool.name, arguments)
+    except BaseException:
+        results.discard(visit.owner, source)
+        raise
     finally:
         uploads.discard(visit.owner, " ".join(filled.values()).split())
-    data, answer = tool.to_json(result), result if isinstance(result, Answer) else None
+    data, answer = tool.to_json(result), result if isinstance(result, Result) else None
+    kept = Kept(tool.name, data, isinstance(result, Answer), answer.files if answer else [])
+    results.keep(visit.owner, source, kept)
     text = result if isinstance(result, str) else json.dumps(data, indent=2, ensure_ascii=False)
     return render(
         "tool_result",
-        source=visit.site.results.keep(visit.owner, Result(tool.name, data, answer is not None)),
+        source=source,
         library=visit.library_key,
         answer=answer,
         markdown=result.to_markdown() if isinstance(result, Displayable) else None,

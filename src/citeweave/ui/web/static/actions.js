@@ -3,8 +3,8 @@
 
 // Gradio connects only the events whose names it finds here in quotation marks.
 const ACTIONS = [
-  "abandon", "arrive", "browse", "complete", "evidence", "example", "figures", "files", "forget",
-  "go", "halt", "paper", "reopen", "resume", "run", "tab", "tool",
+  "abandon", "arrive", "attach", "browse", "complete", "detach", "evidence", "example", "figures",
+  "files", "forget", "go", "halt", "paper", "reopen", "resume", "run", "tab", "tool",
 ];
 
 const find = (selector) => document.querySelector(selector);

@@ -1,9 +1,9 @@
 // Sending files. The server gives a ticket for each, which is all that the page ever holds.
 
-function sendFile(file, onProgress) {
+function sendFile(file, sort, onProgress) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `/upload?name=${encodeURIComponent(file.name)}`);
+    request.open("POST", `/upload?name=${encodeURIComponent(file.name)}&sort=${sort}`);
     request.upload.onprogress = (event) => onProgress(event.loaded);
     request.onload = () => (request.status === 200 ? resolve : reject)(request.responseText);
     request.onerror = () => reject(`${file.name} could not be sent. Zip a folder first; else retry.`);
@@ -12,7 +12,8 @@ function sendFile(file, onProgress) {
 }
 
 // Gives the tickets, or null once it has said in `status` what went wrong.
-async function sendFiles(files, status) {
+// With `sort`, each is followed by a space and where its file belongs.
+async function sendFiles(files, status, sort = false) {
   const { bytes, count, refusal } = status.dataset;
   const bar = document.createElement("progress");
   const total = files.reduce((sum, file) => sum + file.size, 0);
@@ -23,7 +24,8 @@ async function sendFiles(files, status) {
     if (total > bytes || files.length > count) throw refusal;
     for (const file of files) {
       status.replaceChildren(`Sending ${file.name}`, bar);
-      tickets.push(await sendFile(file, (loaded) => (bar.value = (sent + loaded) / (total || 1))));
+      const onProgress = (loaded) => (bar.value = (sent + loaded) / (total || 1));
+      tickets.push(await sendFile(file, sort, onProgress));
       sent += file.size;
     }
     status.replaceChildren();
@@ -45,6 +47,40 @@ listen("change", ".drop input", (input) => {
   input.value = "";
 });
 
+// In the chat, papers are imported, and anything else waits for the next message.
+async function attachFiles(files) {
+  const sorted = (await sendFiles(files, find("#attaching .sending"), true)) ?? [];
+  const meantFor = (place) =>
+    sorted.filter((one) => one.endsWith(place)).map((one) => one.split(" ")[0]).join(" ");
+  if (meantFor("chat")) {
+    act("attach", { tickets: meantFor("chat") });
+    focusQuestion();
+  }
+  if (meantFor("library")) {
+    await openLibrary();
+    act("files", { tickets: meantFor("library") });
+  }
+}
+
+async function openLibrary() {
+  act("tab", { tab: "library" });
+  while (!find("#drop .sending")) await new Promise(requestAnimationFrame);
+}
+
+listen("change", ".attach input", (input) => {
+  attachFiles([...input.files]);
+  input.value = "";
+});
+
+// A message must not leave without the files that are still on their way.
+function holdMessage(event) {
+  const isSending = event.type === "click" ? "#ask" : event.key === "Enter" && "#question";
+  if (!isSending || !event.target.closest?.(isSending) || !find("#attaching progress")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+for (const type of ["click", "keydown", "keypress"]) addEventListener(type, holdMessage, true);
+
 // A file may be dropped anywhere. The browser would otherwise leave the page to show it.
 const isImport = (event) =>
   event.dataTransfer.types.includes("Files") && !event.target.matches?.(".tool input[type=file]");
@@ -59,8 +95,8 @@ document.addEventListener("drop", async (event) => {
   event.preventDefault();
   document.body.classList.remove("dragging");
   const files = [...event.dataTransfer.files];
-  act("tab", { tab: "library" });
-  while (!find("#drop .sending")) await new Promise(requestAnimationFrame);
+  if (find("#chat")?.offsetParent) return attachFiles(files);
+  await openLibrary();
   importFiles(files);
 });
 
