@@ -1,0 +1,58 @@
+"""Answering the filter's questions: may this process fork, start a thread or send that signal?
+
+RLIMIT_NPROC cannot do this. It counts all of a user's processes, and does not bind root.
+"""
+
+import errno
+import struct
+from contextlib import suppress
+
+from citeweave.sandbox import _backends, _syscalls
+from citeweave.sandbox._limits import Limits
+from citeweave.sandbox._processes import Family, own_numbers, thread_count
+
+_RECEIVE, _SEND = 0xC0502100, 0xC0182101
+# The id, the asking thread, the call's number, and the low half of its first argument.
+_QUESTION = struct.Struct("<QI4xi12xi44x")
+_ANSWER = struct.Struct("<QqiI")
+_CONTINUE = 1
+_CLONE_FILES, _CLONE_THREAD, _NEW_NAMESPACES = 0x400, 0x10000, 0x7E020000
+
+
+class Gate:
+    def __init__(self, listener: int, family: Family) -> None:
+        self.listener = listener
+        self._family = family
+        self._names = {n: name for name, n in _backends.machine().numbers(_syscalls.ASKED).items()}
+
+    def answer(self, limits: Limits | None) -> str | None:
+        """Returns the limit that made it refuse, if one did. Warming up has no limits."""
+        import fcntl  # Not on Windows, where this module must still import.
+
+        question = bytearray(_QUESTION.size)
+        try:
+            fcntl.ioctl(self.listener, _RECEIVE, question)
+        except OSError:  # The asker was interrupted or killed.
+            return None
+        key, asker, number, argument = _QUESTION.unpack(question)
+        error, limit = 0, None
+        if limits is not None and asker not in self._family.ours:
+            error, limit = self._judge(self._names[number], argument, limits)
+        with suppress(OSError):
+            fcntl.ioctl(
+                self.listener, _SEND, _ANSWER.pack(key, 0, -error, 0 if error else _CONTINUE)
+            )
+        return limit
+
+    def _judge(self, call: str, argument: int, limits: Limits) -> tuple[int, str | None]:
+        members = self._family.members()
+        if call in ("kill", "tgkill"):
+            return (0 if argument in own_numbers(members) else errno.EPERM), None
+        flags = argument if call == "clone" else 0
+        # A thread with descriptors of its own could hide deleted files from the meter.
+        if flags & _NEW_NAMESPACES or (flags & _CLONE_THREAD and not flags & _CLONE_FILES):
+            return errno.EPERM, None
+        if flags & _CLONE_THREAD:
+            is_full = thread_count(members) - len(members) + 1 >= limits.threads
+            return (errno.EAGAIN, "threads") if is_full else (0, None)
+        return (errno.EAGAIN, "processes") if len(members) >= limits.processes else (0, None)
