@@ -1,0 +1,1 @@
+"""What runs inside the sandbox. It goes there as a package of its own, without Citeweave."""
