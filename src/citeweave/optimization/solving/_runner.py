@@ -49,6 +49,10 @@ class Runner:
     def within(self, seconds: float) -> "Runner":
         return replace(self, deadline=time.monotonic() + seconds)
 
+    def aside(self, seconds: float) -> "Runner":
+        """HiGHS, for our own questions about a model, whichever solver was chosen."""
+        return replace(self.within(seconds), solver=HIGHS)
+
     def run(self, model: LinearModel, *, careful: bool = False, certify: bool = False) -> Attempt:
         """`careful` tightens the tolerances and skips presolve."""
         self._heed_stop()
