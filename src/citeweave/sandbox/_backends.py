@@ -52,7 +52,7 @@ def _bubblewrap(readable: Sequence[Path], scratch: Path) -> list[str]:
         command += ["--dev-bind" if path.is_char_device() else "--ro-bind", str(path), str(path)]
     for link in sorted({link for path in readable for link in _links_along(path)}):
         if not any(link.is_relative_to(path) for path in shown):
-            command += ["--symlink", os.readlink(link), str(link)]
+            command += ["--symlink", str(link.readlink()), str(link)]
     command += ["--dev-bind", os.devnull, os.devnull, "--bind", str(scratch), str(scratch)]
     return [*command, "--remount-ro", "/", "--chdir", str(scratch), "--"]
 

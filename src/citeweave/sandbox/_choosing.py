@@ -22,7 +22,7 @@ except OSError:
     print("confined")
 """
 _REMEDIES = {
-    "linux": "Install bubblewrap and allow user namespaces, or use Linux 5.13 or later with Landlock",
+    "linux": "Install bubblewrap and allow user namespaces, or use Linux 5.13+ with Landlock on",
 }
 
 _faults: dict[str, str | None] = {}
@@ -65,8 +65,8 @@ def _candidates() -> tuple[Backend, ...]:
         return named
     names = " or ".join(backend.name for backend in available) or "nothing"
     raise InputError(
-        f"{SETTING} is {_named()!r}, but can only name {names} here, and never turns isolation off. "
-        "Correct or unset it."
+        f"{SETTING} is {_named()!r}, but can only name {names} here. "
+        "It never turns isolation off, so correct or unset it."
     )
 
 

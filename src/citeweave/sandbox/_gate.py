@@ -25,8 +25,11 @@ class Gate:
         self._family = family
         self._names = {n: name for name, n in _backends.machine().numbers(_syscalls.ASKED).items()}
 
-    def answer(self, limits: Limits | None) -> str | None:
-        """Returns the limit that made it refuse, if one did. Warming up has no limits."""
+    def answer(self, limits: Limits | None, *, is_ending: bool = False) -> str | None:
+        """Returns the limit that made it refuse, if one did. Warming up has no limits.
+
+        A job that is being killed is refused everything, or it could outrun us by forking.
+        """
         import fcntl  # Not on Windows, where this module must still import.
 
         question = bytearray(_QUESTION.size)
@@ -37,7 +40,8 @@ class Gate:
         key, asker, number, argument = _QUESTION.unpack(question)
         error, limit = 0, None
         if limits is not None and asker not in self._family.ours:
-            error, limit = self._judge(self._names[number], argument, limits)
+            call = self._names[number]
+            error, limit = (errno.EPERM, None) if is_ending else self._judge(call, argument, limits)
         with suppress(OSError):
             fcntl.ioctl(
                 self.listener, _SEND, _ANSWER.pack(key, 0, -error, 0 if error else _CONTINUE)

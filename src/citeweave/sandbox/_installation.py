@@ -47,7 +47,7 @@ def import_path() -> list[str]:
         if entry in packages or Path(entry).name in ("site-packages", "dist-packages")
     ]
     folders = [library, compiled, f"{compiled}/lib-dynload", *installed]
-    return [folder for folder in dict.fromkeys(folders) if os.path.isabs(folder)]
+    return [folder for folder in dict.fromkeys(folders) if Path(folder).is_absolute()]
 
 
 @cache
@@ -64,7 +64,7 @@ def readable() -> list[Path]:
             paths.append(folder)
         else:
             paths += [*folder.glob("*.so"), *folder.glob("*.so.*"), *folder.glob("*.dylib")]
-    return [path for path in dict.fromkeys(map(Path, paths)) if os.path.exists(path)]
+    return [path for path in dict.fromkeys(map(Path, paths)) if os.access(path, os.F_OK)]
 
 
 def environment(scratch: Path) -> dict[str, str]:

@@ -46,7 +46,7 @@ class Interpreter:
         self.control, theirs = socket.socketpair()
         try:
             with theirs:
-                self._process = self._launch(backend, harness, theirs.fileno())
+                self._process = self._launch(backend, harness, theirs)
         except BaseException:
             self.control.close()
             raise
@@ -106,7 +106,7 @@ class Interpreter:
             self._process.wait()
 
     def _launch(
-        self, backend: Backend, harness: str | None, control: int
+        self, backend: Backend, harness: str | None, control: socket.socket
     ) -> subprocess.Popen[bytes]:
         scratch, setup = self.workspace.scratch, self.workspace.given / "setup.json"
         readable = [*_installation.readable(), *self.workspace.readable]
@@ -117,18 +117,17 @@ class Interpreter:
             "harness": harness,
             **backend.setup(),
         }
-        python = [sys.executable, "-P", "-c", _BOOT, str(control), setup]
+        python = [sys.executable, "-P", "-c", _BOOT, setup]
         try:
             setup.write_text(json.dumps(settings))
             with self._log.open("wb") as log:
                 return subprocess.Popen(
                     [*backend.wrapper(readable, scratch), *python, _installation.INSIDE.parent],
-                    stdin=subprocess.DEVNULL,
+                    stdin=control.fileno(),
                     stdout=log,
                     stderr=log,
                     cwd=scratch,
                     env=_installation.environment(scratch),
-                    pass_fds=[control],
                     start_new_session=True,
                 )
         except OSError as error:

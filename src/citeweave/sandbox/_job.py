@@ -76,7 +76,7 @@ class _Job:
                 elif not gate or descriptor != gate.listener:
                     streams.serve(descriptor)
                 elif event & select.POLLIN:
-                    self._refused.add(gate.answer(self._limits))
+                    self._refused.add(gate.answer(self._limits, is_ending=bool(self._killed_at)))
             if is_running and time.monotonic() >= self._next_check:
                 check_stop(stop)
                 is_running = self._check()

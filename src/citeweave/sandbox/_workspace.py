@@ -32,6 +32,7 @@ class Workspace:
         self.scratch = self.root / "scratch"
         self.given = self.root / "given"
         self.readable = [self.given]
+        self.links: dict[str, Path] = {}
         self._janitor: subprocess.Popen[bytes] | None = None
         try:
             self._janitor = subprocess.Popen(
@@ -55,16 +56,15 @@ class Workspace:
         """Names the process group to kill if we die."""
         self._tell(str(group or ""))
 
-    def is_untouched(self) -> bool:
+    def _is_untouched(self) -> bool:
         try:
-            with os.scandir(self.scratch) as entries:
-                return {entry.name: os.readlink(entry.path) for entry in entries} == self.links
+            return {path.name: path.readlink() for path in self.scratch.iterdir()} == self.links
         except OSError:  # Something there is not a link.
             return False
 
     def reset(self) -> bool:
         """Puts scratch back as it began, and says whether it could. No job may be running."""
-        if self.is_untouched():
+        if self._is_untouched():
             return True
         try:
             for path in list(self.scratch.iterdir()):
@@ -101,7 +101,7 @@ class Workspace:
             else:
                 place.symlink_to(content)
                 self.readable.append(content)
-        self.links = {path.name: str(path) for path in inputs_folder.iterdir()}
+        self.links = {path.name: path for path in inputs_folder.iterdir()}
         self._link()
 
     def _link(self) -> None:
@@ -126,8 +126,8 @@ def _checked(inputs: Inputs) -> dict[PurePosixPath, Path | bytes]:
             )
         if not isinstance(content, bytes):
             content = Path(os.path.realpath(content))
-            if not (os.path.isfile(content) or os.path.isdir(content)):
-                raise InputError(f"The input {content} is not a file or folder. Check its path.")
+            if not (os.access(content, os.R_OK) and (content.is_file() or content.is_dir())):
+                raise InputError(f"{content} is not a readable file or folder. Check its path.")
         checked[path] = content
     for path in checked:
         # It would be written through a link, into the user's own folder.

@@ -25,6 +25,7 @@ _CHECKS: dict[str, Callable[[Setup], Findings]] = {
     "encoder": _models.encoder,
     "model": _models.chat_model,
     "sentence check": _models.sentence_check,
+    "sandbox": _installation.sandbox,
     "extras": _installation.extras,
     "tools": _installation.tools,
 }

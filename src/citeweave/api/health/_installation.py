@@ -1,11 +1,13 @@
-"""Checks of Citeweave itself, its extras and its plug-ins."""
+"""Checks of Citeweave itself, its sandbox, its extras and its plug-ins."""
 
 import platform
 from importlib.util import find_spec
 
 import citeweave
 from citeweave.api.health._setup import Findings, Setup, finding_of, installing
+from citeweave.core.errors import SandboxError
 from citeweave.core.text import counted
+from citeweave.sandbox import Sandbox
 from citeweave.tools import default_registry
 
 _EXTRAS = {
@@ -15,10 +17,28 @@ _EXTRAS = {
     ),
 }
 
+_ISOLATIONS = {"bubblewrap": "bubblewrap with seccomp", "landlock": "Landlock with seccomp"}
+
 
 def version(_: Setup) -> Findings:
     system = f"{platform.system()} {platform.machine()}"
     yield "ok", f"Citeweave {citeweave.__version__}, Python {platform.python_version()}, {system}."
+
+
+def sandbox(_: Setup) -> Findings:
+    try:
+        isolation = Sandbox().isolation
+    except SandboxError as error:
+        yield finding_of(error, "warn")  # Everything that runs no generated code still works.
+        return
+    if isolation in _ISOLATIONS:
+        yield "ok", f"Generated code is isolated by {_ISOLATIONS[isolation]}."
+    else:
+        yield (
+            "warn",
+            f"Generated code is isolated by {isolation}, which is untested on macOS.",
+            "For tested isolation, run Citeweave in a Linux container.",
+        )
 
 
 def extras(_: Setup) -> Findings:

@@ -21,7 +21,6 @@ _LIMIT_BY_ERRNO = {
     errno.EFBIG: "file_bytes",
     errno.EAGAIN: "processes",
 }
-_HIGHEST_DESCRIPTOR = min(os.sysconf("SC_OPEN_MAX"), 2**16)
 
 # Made before any job, which may replace what is in `json`.
 _encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -31,7 +30,7 @@ _decode = json.JSONDecoder().decode
 def enter(limits: tuple[int, ...], descriptors: tuple[int, ...]) -> None:
     for target, descriptor in enumerate(descriptors):
         os.dup2(descriptor, target)
-    os.closerange(protocol.DESCRIPTORS, _HIGHEST_DESCRIPTOR)
+    os.closerange(protocol.DESCRIPTORS, max(descriptors) + _OPEN_FILES)
     for kind, most in zip(_KINDS, limits, strict=True):
         _lower(kind, most)
     _lower(resource.RLIMIT_NOFILE, _OPEN_FILES)
@@ -42,6 +41,7 @@ def enter(limits: tuple[int, ...], descriptors: tuple[int, ...]) -> None:
 def run_script() -> None:
     """Returns into Python's own ending, which joins threads and flushes files."""
     me = os.getpid()
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     try:
         execute(_request(), "__main__")
     except SystemExit:

@@ -1,5 +1,6 @@
 """The confined interpreter, which forks a child for each job and waits for it."""
 
+import _signal  # type: ignore[import-not-found]
 import _socket
 import gc
 import json
@@ -15,10 +16,13 @@ if TYPE_CHECKING:
 
 
 def main() -> None:
-    control = _socket.socket(fileno=int(sys.argv[1]))
-    with open(sys.argv[2], "rb") as file:
+    control = _socket.socket(fileno=os.dup(0))
+    _point_nowhere(0)
+    with open(sys.argv[1], "rb") as file:
         setup = json.load(file)
-    os.chdir(setup["scratch"])
+    # These two are inherited from whatever started Citeweave.
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, [])
     if sys.platform == "linux":
         _confine(setup, control)
     sys.path[:] = [setup["scratch"], *setup["path"]]
@@ -26,11 +30,12 @@ def main() -> None:
     handle = None
     if setup["harness"] is not None:
         handle = job.execute(setup["harness"], "harness")["handle"]
-    _silence()
+    job.flush()
+    _point_nowhere(1, 2)
     gc.freeze()  # A collection in a child would copy every page that it visits.
     _report(control, protocol.READY)
     if order := _serve(control):
-        control.detach()
+        control.close()
         job.enter(*order)
         if handle is None:
             job.run_script()
@@ -58,11 +63,10 @@ def _confine(setup: "dict[str, Any]", control: _socket.socket) -> None:
     substitutes.install(setup["scratch"])
 
 
-def _silence() -> None:
-    job.flush()
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)
-    os.dup2(nowhere, 2)
+def _point_nowhere(*descriptors: int) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(nowhere, descriptor)
     os.close(nowhere)
 
 
