@@ -72,7 +72,7 @@ def build(
     return Built(
         model=model,
         program=draft.text,
-        notes=[*draft.notes, *_notes(model, usage)],
+        notes=list(_notes(model, usage, draft.mends)),
         **usage.model_dump(exclude={"complete"}),
     )
 
@@ -81,7 +81,8 @@ def _failure(outcome: Outcome, draft: Draft) -> BuildError:
     if outcome.has("failure.json"):
         failure = Failure.model_validate(outcome.json("failure.json"))
         line = failure.line or draft.line_declaring(failure.component)
-        return draft.error(failure.kind, failure.message, line)
+        advice = f" {_SMALLER}" if failure.kind == "limit" else ""
+        return draft.error(failure.kind, failure.message + advice, line)
     if outcome.status not in ("ok", "error"):
         return BuildError("limit", f"{outcome.reason} {_SMALLER}")
     return BuildError(
@@ -102,7 +103,9 @@ def _unreadable(outcome: Outcome, error: Exception) -> BuildError:
     )
 
 
-def _notes(model: LinearModel, usage: Usage) -> Iterator[str]:
+def _notes(model: LinearModel, usage: Usage, mends: list[str]) -> Iterator[str]:
+    if mends:
+        yield f"The program was mended: {'; '.join(dict.fromkeys(mends))}."
     rows, variables = model.rows, model.variables
     empty = np.diff(model.matrix.indptr) == 0
     false = empty & ((rows.lower > 0) | (rows.upper < 0))

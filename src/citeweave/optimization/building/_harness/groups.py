@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyomo.core.base.block import BlockData
-from pyomo.environ import Constraint
+from pyomo.environ import ConcreteModel, Constraint
 
 from .refusal import RefusalError
 
@@ -110,7 +109,7 @@ def _name(component: Any) -> str:
     """Pyomo keeps names such as `load` for itself, so a program has to write `load_`."""
     name: str = component.getname()
     bare = name.removesuffix("_")
-    return bare if bare in BlockData._Block_reserved_words else name
+    return bare if bare in ConcreteModel._Block_reserved_words else name
 
 
 def _index_names(component: Any) -> list[str]:

@@ -22,16 +22,13 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(500_000, 100, 100)
     sys.dont_write_bytecode = True
-    sys.stdout = sys.stderr = Path(os.devnull).open("w", errors="replace")  # noqa: SIM115
-    try:
-        _build()
-    finally:
-        sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
+    sys.stdout = Path(os.devnull).open("w", errors="replace")  # noqa: SIM115
+    _model = build_here()
     # Freeing those objects one by one is slow too.
     os._exit(0)
 
 
-def _build() -> None:
+def build_here() -> Any:
     request = json.loads(Path("request.json").read_bytes())
     inputs = Inputs(unpack(Path()), request["parameters"])
     scratch, program, reads = Path.cwd(), Program(), Reads()
@@ -41,7 +38,7 @@ def _build() -> None:
         built = extract(model)
     except BaseException as error:
         _leave(scratch / "failure.json", explain(error, program, inputs))
-        os._exit(0)
+        return None
     seconds = time.process_time() - start
     for name, array in built.arrays.items():
         np.save(scratch / f"{name}.npy", array)
@@ -49,10 +46,10 @@ def _build() -> None:
     usage = Usage(program, inputs, reads)
     _leave(scratch / "usage.json", usage.report())
     _leave(scratch / "model.json", {**built.header, "gave_booleans": program.gave_booleans})
-    if 2 * seconds > request["probe_seconds"]:
-        os._exit(0)
-    usage.probe(built.digest(), seconds, request["probe_seconds"])
-    _leave(scratch / "probed.json", usage.report())
+    if 2 * seconds < request["probe_seconds"]:
+        usage.probe(built.digest(), seconds, request["probe_seconds"])
+        _leave(scratch / "probed.json", usage.report())
+    return model
 
 
 def _leave(path: Path, content: Any) -> None:

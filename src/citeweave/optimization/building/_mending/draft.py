@@ -14,7 +14,7 @@ class Draft:
         self._written = re.split(r"\r\n|\r|\n", text)
         self.lines = list(self._written)
         self._origins: list[int | None] = list(range(1, len(self.lines) + 1))
-        self.notes: list[str] = []
+        self.mends: list[str] = []
 
     @property
     def text(self) -> str:
