@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,7 +62,7 @@ def _column_named(base: str, source: Source, columns: list[str]) -> str:
     for names in ([base], [name for name in columns if name.partition(".")[2] == base], held):
         if len(names) == 1 and names[0] in columns:
             return names[0]
-    _refuse(
+    raise _unknown(
         f"The model has no parameter or column named {base}", base, [*source.parameters, *columns]
     )
 
@@ -86,7 +86,7 @@ def _set_parameter(
                 raise InputError(f"{base} is a list. Give a position from 0 to {len(holder) - 1}.")
             key = int(key)
         elif key not in holder:
-            _refuse(f"{base} has no entry for {key}", key, list(holder))
+            raise _unknown(f"{base} has no entry for {key}", key, list(holder))
     old = holder[key]
     holder[key] = _like(old, value, base)
     return old, holder[key]
@@ -130,7 +130,7 @@ def _row(frame: pd.DataFrame, base: str, column: str, keys: str | None) -> int:
                     f"{base}[{longer}], or its number, as in {base}[#{rows[0] + 1}]."
                 )
     names = [",".join(row) for row in others.iloc[:5000, : len(parts)].itertuples(index=False)]
-    _refuse(f"{base} has no row for {keys}", keys, list(dict.fromkeys(names)))
+    raise _unknown(f"{base} has no row for {keys}", keys, list(dict.fromkeys(names)))
 
 
 def _like(old: Any, value: Any, name: str) -> Any:
@@ -183,9 +183,9 @@ def _shown(value: Any) -> str:
     return text if len(text) <= 60 else text[:59] + "…"
 
 
-def _refuse(reason: str, name: str, known: Sequence[str]) -> NoReturn:
+def _unknown(reason: str, name: str, known: Sequence[str]) -> InputError:
     folded = {each.casefold(): each for each in known}
     close = get_close_matches(name.casefold(), folded, _LISTED, 0.5)
     listed = ", ".join([folded[each] for each in close] or known[:_LISTED])
     hint = f"The closest: {listed}." if close else f"It has {listed}." if known else ""
-    raise InputError(f"{reason}. {hint}".strip())
+    return InputError(f"{reason}. {hint}".strip())

@@ -100,7 +100,7 @@ class Draft:
         if not names:
             return []
         listed = ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
-        return [f"What the folder held before as {listed} is kept in {_shelf(self.folder)}."]
+        return [f"The previous {listed} can be found in {_shelf(self.folder)}."]
 
     def _digested(self) -> Manifest:
         for name in self.names:
@@ -112,7 +112,6 @@ class Draft:
 def _in_the_way(folder: Path, new: Manifest) -> Iterator[tuple[str, bool]]:
     """Each file that must go, and whether it holds work that could not be made again."""
     old = read_manifest(folder) or Manifest()
-    is_another_model = old.files.get(PROGRAM) != new.files.get(PROGRAM)
     for name in sorted(old.files | new.files, key=lambda name: (name not in _SUMMARIES, name)):
         file = folder / name
         if not os.path.lexists(file) or (file.parent != folder and file.parent.is_symlink()):
@@ -120,9 +119,11 @@ def _in_the_way(folder: Path, new: Manifest) -> Iterator[tuple[str, bool]]:
         found = digest(file)
         if found is not None and found == new.files.get(name):
             continue
-        is_source = name in (PROGRAM, PARAMETERS, WORDS, SPECIFICATION) or file.parent.name == DATA
+        is_source = name in (PROGRAM, PARAMETERS, WORDS, SPECIFICATION) or name.startswith(
+            f"{DATA}/"
+        )
         is_edited = found is None or found != old.files.get(name)
-        yield name, is_edited or (is_source and is_another_model)
+        yield name, is_edited or is_source
 
 
 def _move_in(folder: Path) -> None:
@@ -164,10 +165,14 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except Timeout as error:
         raise InputError(f"Another run is saving in {folder}. Wait for it to end.") from error
-    except OSError as error:
+    except (OSError, InputError) as raised:
+        # A writer's own message would name the hidden draft.
+        error = raised if isinstance(raised, OSError) else raised.__cause__
+        if not isinstance(error, OSError) or (error is not raised and _DRAFT not in str(raised)):
+            raise
         is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
         remedy = "Free some space" if is_full else "Close any of its files that are open"
         raise InputError(
             f"Cannot save in {folder}: {error.strerror or error}. Nothing there was lost. "
             f"{remedy}, or give another folder."
-        ) from error
+        ) from raised

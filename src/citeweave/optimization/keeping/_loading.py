@@ -29,7 +29,7 @@ from citeweave.optimization.specification import Specification
 
 _INSTANCE = "instance.json"
 _LARGEST = 20_000_000
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
 def is_saved(path: Path) -> bool:
@@ -65,7 +65,7 @@ def _saved(file: Path, script: str, manifest: Manifest) -> Source:
         if name in (PROGRAM, PARAMETERS, WORDS) or name.startswith(f"{DATA}/")
         if digest(folder / name) not in (written, None)
     ]
-    tables, warnings, newcomers = _tables(folder, manifest, edited)
+    tables, warnings, newcomers = _tables(folder, manifest, edited, script)
     if WORDS in edited:
         edited.remove(WORDS)
         warnings.append(
@@ -96,7 +96,7 @@ def _saved(file: Path, script: str, manifest: Manifest) -> Source:
 
 
 def _tables(
-    folder: Path, manifest: Manifest, edited: list[str]
+    folder: Path, manifest: Manifest, edited: list[str], script: str
 ) -> tuple[dict[str, Table], list[str], list[str]]:
     """The tables, warnings, and which came from a file of the user's. Theirs wins over our CSV."""
     files = {
@@ -114,6 +114,10 @@ def _tables(
         for name, table in read.tables.items():
             if not is_theirs and len(read.tables) == 1:
                 name = files[origin].stem
+            is_known = f"{DATA}/{name}.csv" in manifest.files or _is_named(name, script)
+            if manifest.files and not is_known:
+                warnings.append(_unused(table, name))
+                continue
             if name in tables and manifest.absorbed.get(origin) == digest(files[origin]):
                 continue
             if name in tables and (origins[name] in edited or origins[name] not in manifest.files):
@@ -141,14 +145,19 @@ def _with_data(source: Source, data: Sequence[Path]) -> Source:
         if old := known.get(name.casefold()):
             tables[old] = replace(table, name=old)
             said.append(f"the table {old} was replaced by {table.place}")
-        elif not known or f'"{name}"' in source.program or f"'{name}'" in source.program:
+        elif not known or _is_named(name, source.program):
             tables[name] = table
         else:
-            warnings.append(
-                f"{table.place} was not used, because the model has no table named {name}. "
-                f"Its tables are {', '.join(problem.tables)}."
-            )
+            warnings.append(f"{_unused(table, name)} Its tables are {', '.join(problem.tables)}.")
     return replace(source, problem=replace(problem, tables=tables, warnings=warnings), changes=said)
+
+
+def _is_named(table: str, program: str) -> bool:
+    return any(f"{quote}{table}{quote}" in program for quote in "'\"")
+
+
+def _unused(table: Table, name: str) -> str:
+    return f"{table.place} was not used, because the model has no table named {name}."
 
 
 def _restated(source: Source) -> Source:

@@ -25,8 +25,14 @@ if __name__ == "__main__":
 
     def _read(name, text):
         path = Path(__file__).resolve().parent / "data" / f"{name}.csv"
+        missing = {"keep_default_na": False, "na_values": ["", "#N/A"]}
         as_text = dict.fromkeys(text, str)
-        return pd.read_csv(path, dtype=as_text, keep_default_na=False, na_values=[""])
+        table = pd.read_csv(path, dtype=as_text, float_precision="round_trip", **missing)
+        # An apostrophe keeps a spreadsheet from taking text for a number or a formula.
+        marked = r"(?s)^'(?![^\\W\\d_]+-)(.*?)'?$"
+        for at in text:
+            table.isetitem(at, table.iloc[:, at].str.replace(marked, r"\\1", regex=True))
+        return table.set_axis(table.columns.str.replace(marked, r"\\1", regex=True), axis=1)
 
     def _solve(text_columns):
         path = Path(__file__).resolve().with_name("parameters.json")
@@ -55,7 +61,7 @@ _OUR_FOOTER = re.compile(
 
 def as_script(source: Source) -> str:
     text_columns = {
-        name: [str(column) for column in table.frame.select_dtypes(exclude=["number", "bool"])]
+        name: [at for at, dtype in enumerate(table.frame.dtypes) if dtype.kind not in "iufb"]
         for name, table in source.problem.tables.items()
     }
     footer = _FOOTER.replace("TEXT_COLUMNS", repr(text_columns))

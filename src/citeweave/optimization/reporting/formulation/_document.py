@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citeweave.core.text import counted
 from citeweave.export.tex_fonts import FONTS, declarations
 from citeweave.optimization.keeping import Source
 from citeweave.optimization.linear import Axis, Group, LinearModel
 from citeweave.optimization.reporting._glossary import Glossary, index_names, is_flat
+from citeweave.optimization.reporting.formulation._declaring import BOUNDS
 from citeweave.optimization.reporting.formulation._formulas import Formula, formulas
 from citeweave.optimization.reporting.formulation._maths import Maths
 from citeweave.optimization.reporting.formulation._terms import Symbol
@@ -46,16 +48,17 @@ class _Document:
 
     def blocks(self) -> Iterator[str]:
         model, source = self.model, self.source
-        # These come first, to learn which names need explaining.
-        mathematics = [*self._objective(), *self._constraints()]
-        yield rf"{{\raggedright\LARGE {prose(source.problem.name if source else model.name, 80)}\par}}\medskip"
-        yield f"{counted(len(model.variables), 'variable')} and {counted(len(model.rows), 'constraint')}."
+        # These are set first, to learn which names need explaining.
+        mathematics = [*self._variables(), *self._objective(), *self._constraints()]
+        title = prose(source.problem.name if source else model.name, 80)
+        yield rf"{{\raggedright\LARGE {title}\par}}\medskip"
+        yield f"It has {counted(len(model.variables), 'variable')}"
+        yield f"and {counted(len(model.rows), 'constraint')}."
         if source:
             yield r"Code derived the formulas from \texttt{model.py}, the program that was run."
         if source and source.specification:
             yield "The meanings are a chat model's reading of the sentences in quotation marks."
         yield from self._data()
-        yield from self._variables()
         yield from mathematics
 
     def _entry(self, title: str, part: Part | Objective | None, *facts: str) -> Iterator[str]:
@@ -77,8 +80,8 @@ class _Document:
                 yield from self._entry(f"${name_of(part.name)}$", part, self._origin(part))
                 if symbol := used.pop(part.name, None):
                     yield from self._definition(symbol)
-        if used:
-            yield rf"\section{{{'Other names in the formulas' if stated else 'Sets and parameters'}}}"
+        title = "Other names in the formulas" if stated else "Sets and parameters"
+        yield rf"\section{{{title}}}" * bool(used)
         for name, symbol in used.items():
             yield from self._entry(f"${name_of(name)}$", None, self._given(symbol))
             yield from self._definition(symbol)
@@ -106,10 +109,8 @@ class _Document:
 
     def _definition(self, symbol: Symbol) -> Iterator[str]:
         lines = symbol.definition.splitlines()
-        if (
-            lines
-            and lines != [f"parameters[{symbol.name!r}]"] != [f"tables[{symbol.name!r}]"] != lines
-        ):
+        inputs = [f"{kind}[{symbol.name!r}]" for kind in ("parameters", "tables")]
+        if lines and symbol.definition not in inputs:
             shown = [r"\ " * (len(line) - len(line.lstrip())) + prose(line, 240) for line in lines]
             shown[_CODE_LINES:] = [r"\dots"] * (len(shown) > _CODE_LINES)
             text = (
@@ -138,6 +139,9 @@ class _Document:
             count = f"there are {group.size:,}, indexed by {prose(', '.join(sets))}"
             domain, fact = self._domain(name_of(group.name), span)
             yield from self._entry(f"${domain}$", part, count * bool(group.keys), fact)
+            if fact:
+                bounds = self.traced.get(BOUNDS + group.name, [])
+                yield from map(_set, formulas(self.maths, bounds, set()))
 
     def _domain(self, name: str, span: slice) -> tuple[str, str]:
         """As it was built, and a remark if its members differ."""
@@ -201,7 +205,7 @@ def _rest(count: int, noun: str) -> Iterator[str]:
         yield rf"\par\medskip See \texttt{{model.lp}} for {counted(count, f'more {noun}')}."
 
 
-def _groups(axis: Axis, positions: "np.ndarray[tuple[int, ...], np.dtype[np.integer]]") -> set[str]:
+def _groups(axis: Axis, positions: NDArray[np.integer]) -> set[str]:
     is_used = np.zeros(len(axis), dtype=bool)
     is_used[positions] = True
     return {group.name for group, span in axis.spans() if is_used[span].any()}

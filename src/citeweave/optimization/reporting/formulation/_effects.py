@@ -32,6 +32,27 @@ def changed_names(tree: ast.AST) -> set[str]:
     return {name for name in found if name}
 
 
+def changed_outside(function: ast.FunctionDef) -> set[str]:
+    """The names of what a function changes for its caller too."""
+    inside = ast.Module(function.body, [])
+    own = {
+        node.id if isinstance(node, ast.Name) else node.name
+        for node in own_nodes(inside)
+        if isinstance(node, ast.FunctionDef)
+        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    }
+    for node in own_nodes(inside):
+        if isinstance(node, ast.Nonlocal | ast.Global):
+            own -= set(node.names)
+        elif isinstance(node, ast.AugAssign) and root(node.target) in parameters(function):
+            own.discard(root(node.target) or "")
+    return changed_names(inside) - own
+
+
+def parameters(code: ast.AST) -> set[str]:
+    return {node.arg for node in ast.walk(code) if isinstance(node, ast.arg)}
+
+
 def own_nodes(tree: ast.AST) -> Iterator[ast.AST]:
     """All but the insides of functions, and the targets of comprehensions."""
     yield tree

@@ -20,6 +20,7 @@ from citeweave.optimization.reporting.formulation._terms import (
     nodes,
     over,
     substituted,
+    symbols,
 )
 
 _SAME_MEMBERS = ("list", "tuple", "sorted", "reversed")
@@ -176,7 +177,21 @@ class Expander:
                 return over(index, owner)
         if not is_data(values) and not isinstance(values, Symbol):
             raise UntranslatableError
-        return over(indexes(target, scope), values)
+        return _unnested(indexes(target, scope), values)
+
+
+def _unnested(index: ast.expr, values: ast.expr) -> ast.comprehension:
+    """A loop over a selection from a set, as one over the set with a condition."""
+    match values:
+        case ast.ListComp(elt, [inner]) | ast.GeneratorExp(elt, [inner]):
+            fresh: dict[ast.expr, ast.expr]
+            fresh = {each: Symbol(each.name, "index") for each in symbols(inner.target)}
+            own = members(elt)
+            if len(own) == len(set(own)) == len(members(index)) and set(own) <= set(fresh):
+                fresh |= zip(own, members(index), strict=True)
+                loop: ast.comprehension = substituted(inner, fresh)
+                return loop
+    return over(index, values)
 
 
 def indexes(target: ast.expr, scope: Scope) -> ast.expr:

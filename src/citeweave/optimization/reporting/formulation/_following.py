@@ -4,12 +4,17 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from citeweave.optimization.reporting.formulation._effects import changed_names, has
+from citeweave.optimization.reporting.formulation._effects import (
+    changed_names,
+    changed_outside,
+    has,
+)
 from citeweave.optimization.reporting.formulation._expanding import Expander
 from citeweave.optimization.reporting.formulation._gathering import (
     addition,
     gather,
     gathered,
+    is_shared,
     merged,
 )
 from citeweave.optimization.reporting.formulation._terms import (
@@ -22,6 +27,7 @@ from citeweave.optimization.reporting.formulation._terms import (
     Symbol,
     UntranslatableError,
     Value,
+    is_model,
     negated,
 )
 
@@ -64,6 +70,8 @@ class Follower(Expander):
         node, place = function.node, Place(scope, is_value=True)
         if isinstance(node, ast.Lambda):
             return [Statement([], self.expand(node.body, scope))], True
+        if changed_outside(node):
+            raise UntranslatableError
         return place.returns, self.follow(node.body, place) is None
 
     def result_of(self, function: Function, scope: Scope) -> ast.expr:
@@ -91,7 +99,9 @@ class Follower(Expander):
                 if place.is_value:
                     raise
                 self.lost(node, place)
-                more = [UNKNOWN] * has(node, ast.Return, ast.Continue, ast.Break)
+                is_loop = isinstance(node, ast.For | ast.While)
+                exits = [ast.Return] if is_loop else [ast.Return, ast.Continue, ast.Break]
+                more = [UNKNOWN] * has(node, *exits)
             if more is None:
                 return None
             onward += more
@@ -172,18 +182,17 @@ class Follower(Expander):
         scope, values = place.scope, self.expand(node.iter, place.scope)
         gatherings = {}
         for name in changed_names(node):
-            old = scope.get(name) or UNKNOWN
-            if not isinstance(old, Gathering) and (old is UNKNOWN or not _is_model(old)):
+            old = scope.names.get(name, UNKNOWN)
+            if not isinstance(old, Gathering) and not is_model(scope.get(name)):
+                if is_shared(old, scope):
+                    scope.names |= {n: UNKNOWN for n, value in scope.names.items() if value is old}
+                    old = UNKNOWN
                 gatherings[name] = scope.names[name] = Gathering(old, len(place.clauses))
         inside = place.under(self.loop(node.target, values, scope))
         self.follow(node.body, replace(inside, is_outermost=False))
         for name, gathering in gatherings.items():
             is_whole = scope.names.get(name) is gathering
             scope.names[name] = gathered(gathering) if is_whole else UNKNOWN
-
-
-def _is_model(value: Value) -> bool:
-    return isinstance(value, Symbol) and value.kind == "model"
 
 
 def _all(tests: Sequence[ast.expr]) -> ast.expr:

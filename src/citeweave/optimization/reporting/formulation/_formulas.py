@@ -3,14 +3,16 @@
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-from citeweave.optimization.reporting.formulation._maths import Level, Maths
+from citeweave.optimization.reporting.formulation._maths import Maths
 from citeweave.optimization.reporting.formulation._terms import (
     Clause,
     Statement,
     UntranslatableError,
     called,
     negated,
+    over,
     symbols,
 )
 
@@ -72,7 +74,7 @@ def _rows(statement: Statement) -> Iterator[Statement]:
 def _formula(maths: Maths, statement: Statement) -> Formula:
     clauses = statement.clauses
     with maths.within(_loops_first(clauses), statement.body) as lines:
-        body = maths.tex(statement.body, Level.OR)
+        body = maths.tex(statement.body)
     loops = sum(isinstance(clause, ast.comprehension) for clause in clauses)
     between = r",\allowbreak\ "
     parts = [rf"\forall\, {between.join(lines[:loops])}"] * bool(loops)
@@ -86,4 +88,6 @@ def _formula(maths: Maths, statement: Statement) -> Formula:
 
 
 def _loops_first(clauses: Sequence[Clause]) -> list[Clause]:
-    return sorted(clauses, key=lambda clause: not isinstance(clause, ast.comprehension))
+    loops = [over(c.target, c.iter) for c in clauses if isinstance(c, ast.comprehension)]
+    tests = (c.ifs if isinstance(c, ast.comprehension) else [c] for c in clauses)
+    return [*loops, *chain.from_iterable(tests)]

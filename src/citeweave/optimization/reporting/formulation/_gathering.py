@@ -17,6 +17,7 @@ from citeweave.optimization.reporting.formulation._terms import (
     UntranslatableError,
     Value,
     call,
+    called,
     generator,
 )
 
@@ -65,7 +66,7 @@ def gather(expander: Expander, added: Addition, scope: Scope, clauses: Sequence[
             clauses.append(ast.Compare(expander.expand(added.key, scope), [ast.Eq()], [old.key]))
         old.forms.add(("keyed " if added.key else "") + ("list" if added.is_listed else "sum"))
         old.terms.append(Statement(clauses, term))
-    elif added.key or old is UNKNOWN or not isinstance(old, ast.expr) or _is_shared(old, scope):
+    elif added.key or old is UNKNOWN or not isinstance(old, ast.expr) or is_shared(old, scope):
         raise UntranslatableError
     else:
         scope.names[added.name] = _plus(old, ast.List([term]) if added.is_listed else term)
@@ -110,9 +111,7 @@ def is_empty(node: ast.expr) -> bool:
         case ast.DictComp():
             return is_empty(node.value)
         case ast.Call(args=[ast.Name(id="list" | "int" | "float")]):
-            return isinstance(node.func, ast.Name | ast.Attribute) and "defaultdict" in ast.dump(
-                node
-            )
+            return called(node) == "defaultdict"
     return False
 
 
@@ -120,7 +119,7 @@ def _plus(left: ast.expr, right: ast.expr) -> ast.expr:
     return right if is_empty(left) else ast.BinOp(left, ast.Add(), right)
 
 
-def _is_shared(value: ast.expr, scope: Scope) -> bool:
+def is_shared(value: Value, scope: Scope) -> bool:
     """A list that has another name would change under that name too."""
     holders, at = 0, scope
     while True:

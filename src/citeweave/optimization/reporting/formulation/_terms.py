@@ -96,6 +96,10 @@ def is_data(tree: ast.AST) -> bool:
     return all(symbol.kind not in ("variable", "model") for symbol in symbols(tree))
 
 
+def is_model(value: Value | None) -> bool:
+    return isinstance(value, Symbol) and value.kind == "model" and value is not UNKNOWN
+
+
 def substituted(tree: Any, replacements: Mapping[Any, ast.expr]) -> Any:
     if isinstance(tree, list):
         return [substituted(each, replacements) for each in tree]
