@@ -46,7 +46,8 @@ EXAMPLE_WITHOUT_TABLES = """\
     m.ITEMS = pyo.Set(initialize=list(profit))
     m.make = pyo.Var(m.ITEMS, domain=pyo.NonNegativeIntegers)
     m.total = pyo.Objective(expr=sum(profit[i] * m.make[i] for i in m.ITEMS), sense=pyo.maximize)
-    m.time = pyo.Constraint(expr=sum(hours[i] * m.make[i] for i in m.ITEMS) <= parameters["shift"])"""
+    used = sum(hours[i] * m.make[i] for i in m.ITEMS)
+    m.time = pyo.Constraint(expr=used <= parameters["shift"])"""
 
 EXAMPLE_WITHOUT_DATA = """\
     m = pyo.ConcreteModel()
