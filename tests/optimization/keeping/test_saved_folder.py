@@ -60,9 +60,8 @@ def test_the_script_runs_by_itself_from_another_directory(tmp_path):
     source = shipping.source()
     odd = ["007", "NA", "=A1", "'s-Hertogenbosch", "'t Zand", "Total", 'Zoë, "x"']
     source.problem.tables["odd"] = Table("odd", pd.DataFrame({"name": odd, "2024": range(7)}))
-    check = (
-        f"    assert tables['odd'].to_dict('list') == {dict(name=odd) | {'2024': [*range(7)]}}\n"
-    )
+    expected = {"name": odd, "2024": [*range(7)]}
+    check = f"    assert tables['odd'].to_dict('list') == {expected}\n"
     program = source.program.replace("    m = pyo", check + "    m = pyo")
     save_source(replace(source, program=program), tmp_path / "kept")
     script = "import runpy; runpy.run_path('kept/model.py', run_name='__main__')"

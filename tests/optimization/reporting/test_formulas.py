@@ -48,7 +48,8 @@ TRANSLATED = {
     ),
     "brackets": (
         rule("(sum(m.x[i, j] for j in m.J) - 1) * 2 - (m.y[i] - n) == -(n + 1) * m.y[i]"),
-        r"(\sum_{j \in J} x_{i,j} - 1) \cdot 2 - (y_{i} - n) = -(n + 1) \cdot y_{i} \forall i \in I",
+        r"(\sum_{j \in J} x_{i,j} - 1) \cdot 2 - (y_{i} - n) = -(n + 1) \cdot y_{i}"
+        r" \forall i \in I",
     ),
     "a sum times a number": (
         rule("n * sum(m.y[k] for k in m.I) * c[i] >= 0"),

@@ -107,7 +107,7 @@ def _row(frame: pd.DataFrame, base: str, column: str, keys: str | None) -> int:
     """The one row whose first columns hold the keys, or else whose other columns do."""
     others = frame.drop(columns=column).astype(str)
     if keys is None or others.empty:
-        example = others.iloc[0, 0] if not others.empty else "#1"
+        example = str(others.iloc[0, 0]) if not others.empty else "#1"
         if not (keys or "").startswith("#"):
             raise InputError(f"{base} is a column. Name one of its rows, as in {base}[{example}].")
     keys = keys or ""

@@ -163,8 +163,8 @@ def _locked(folder: Path) -> Iterator[None]:
 def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
-    except Timeout as error:
-        raise InputError(f"Another run is saving in {folder}. Wait for it to end.") from error
+    except Timeout as timeout:
+        raise InputError(f"Another run is saving in {folder}. Wait for it to end.") from timeout
     except (OSError, InputError) as raised:
         # A writer's own message would name the hidden draft.
         error = raised if isinstance(raised, OSError) else raised.__cause__

@@ -116,8 +116,8 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
         meaning = "" if condition.group in meanings else words(condition.meaning or "", 90)
         meanings.add(condition.group)
         held = f"{_RELATIONS[limit.relation]} {number(limit.value)}"
-        price = number(condition.shadow_price or 0, 5)
-        rows.append([code_cell(condition.name), held, price, *[meaning] * has_meanings])
+        shown = number(condition.shadow_price or 0, 5)
+        rows.append([code_cell(condition.name), held, shown, *[meaning] * has_meanings])
     yield grid(["Limit", "Held at", "Shadow price", *["Meaning"] * has_meanings], rows, (2,))
     first, price = priced[0].condition, priced[0].condition.shadow_price or 0
     yield (
@@ -148,6 +148,6 @@ def _tight_families(solved: Solved, most: int) -> Iterator[str]:
             yield f"{title}: all {count:,}"
         else:
             names = [code(axis.label(row)) for row in tight[first : first + min(count, 3)].tolist()]
-            yield f"{title}: {count:,} of {group.size:,}, which are {listed(names, count)}"
+            yield f"{title}: {count:,} of {group.size:,}, at {listed(names, count)}"
     if len(families) > most:
         yield f"{len(families) - most:,} more families, in constraints.csv"

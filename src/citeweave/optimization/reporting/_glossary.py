@@ -18,9 +18,12 @@ class Glossary:
         self.variables = {each.name: each for each in stated.variables} if stated else {}
         self.families = {each.name: each for each in stated.constraints} if stated else {}
 
+    def numbered(self, part: Part | Objective | None) -> dict[int, str]:
+        numbers = part.sentences if part else []
+        return {n: self._sentences[n - 1] for n in numbers if 1 <= n <= len(self._sentences)}
+
     def sentences(self, part: Part | Objective | None) -> list[str]:
-        numbers = dict.fromkeys(part.sentences if part else [])
-        return [self._sentences[n - 1] for n in numbers if 1 <= n <= len(self._sentences)]
+        return list(self.numbered(part).values())
 
     def explained(self, condition: Condition) -> Condition:
         part = (self.families if condition.kind == "row" else self.variables).get(condition.group)

@@ -1,5 +1,6 @@
 """The parts of the answer that say why there is no optimum, and what to try."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +8,8 @@ from citeweave.core.optima import Condition, Conflict
 from citeweave.core.text import counted
 from citeweave.optimization.reporting._solved import Solved
 from citeweave.optimization.reporting._writing import bullets, code, code_cell, grid, number, words
+
+_ONE_LIMIT = re.compile(r"[^<>=]* ([<>]?=) (-?\d+(?:\.\d+)?(?:e[+-]\d+)?)")
 
 
 def conflict_section(solved: Solved, most: int) -> Iterator[str]:
@@ -61,6 +64,12 @@ def _family(kind: str, name: str, conditions: Sequence[Condition], most: int) ->
     ]
     rest = len(conditions) - most
     yield bullets(lines + [f"{rest:,} more, in conflict.csv"] * (rest > 0))
+    # Supply against demand is the commonest conflict, and only the totals show it.
+    found = [_ONE_LIMIT.fullmatch(each.formula) for each in conditions]
+    limits = [(each[1], float(each[2])) for each in found if each]
+    if name and len(limits) == len(found) > 1 and len({relation for relation, _ in limits}) == 1:
+        total = sum(limit for _, limit in limits)
+        yield from [f"These limits add up to {number(total)}."] * bool(total)
 
 
 def unbounded_section(solved: Solved, most: int) -> Iterator[str]:

@@ -74,8 +74,8 @@ def _found(solved: Solved) -> str:
             "Allow longer with `--time-limit SECONDS`."
         )
     extreme = "lowest" if solved.model.sense == "minimize" else "highest"
-    gap = solution.gap or 0
-    within = f" It is proved best to within {_percent(gap)}." * (gap > _SAME)
+    share = solution.gap or 0
+    within = f" It is proved best to within {_percent(share)}." * (share > _SAME)
     return f"**Optimal: the {extreme} possible objective is {value}**{meaning}.{within}"
 
 
@@ -96,12 +96,12 @@ def _checked(solved: Solved) -> str:
     parts = [counted(len(model.rows), "constraint"), "the bounds"]
     parts += ["the whole numbers"] * bool(model.integer.any())
     if solved.source and solved.source.problem.text:
-        caveat = "the model matches your words: read it below"
+        caveat = "the model matches your words, so read the model below"
     else:
         caveat = f"the {'program' if solved.source else 'file'} states the problem that you mean"
     return (
-        f"Verified: {listed([*parts, 'the objective'])} were recomputed apart from the solver, "
-        f"and the solution satisfies the model. That does not prove that {caveat}."
+        f"Verified: the solution satisfies the model ({listed([*parts, 'the objective'])} were "
+        f"recomputed without the solver). That does not prove that {caveat}."
     )
 
 

@@ -67,7 +67,7 @@ class Solved:
 
     @cached_property
     def activities(self) -> Floats:
-        return tidied(self.model.matrix @ self.solution.values)
+        return tidied(self.solution.activities)
 
     @cached_property
     def at_upper(self) -> NDArray[np.bool_]:

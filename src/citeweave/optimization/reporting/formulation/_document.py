@@ -25,7 +25,7 @@ from citeweave.optimization.reporting.formulation._typesetting import (
     prose,
     row_of,
 )
-from citeweave.optimization.specification import IndexSet, Objective, Parameter, Part
+from citeweave.optimization.specification import Family, IndexSet, Objective, Parameter, Part
 
 _FLAT_ROWS, _FLAT_VARIABLES, _FIRST_ROWS, _CODE_LINES = 200, 100, 4, 8
 
@@ -44,6 +44,7 @@ class _Document:
     def __init__(self, model: LinearModel, source: Source | None) -> None:
         self.model, self.source = model, source
         self.glossary, self.maths = Glossary(source), Maths()
+        self.cited: dict[int, str] = {}
         self.traced = trace(source.program) if source else {}
 
     def blocks(self) -> Iterator[str]:
@@ -60,13 +61,20 @@ class _Document:
             yield "The meanings are a chat model's reading of the sentences in quotation marks."
         yield from self._data()
         yield from mathematics
+        yield r"\section{The sentences behind the names}" * bool(self.cited)
+        yield from _quotations(dict(sorted(self.cited.items())))
 
     def _entry(self, title: str, part: Part | Objective | None, *facts: str) -> Iterator[str]:
+        sentences = self.glossary.numbered(part)
+        # The objective and each family are read against their words. The rest only point to them.
+        is_quoted = isinstance(part, Objective | Family)
+        if sentences and not is_quoted:
+            self.cited |= sentences
+            facts = (*facts, f"see sentence {', '.join(map(str, sentences))}")
         meaning = prose(part.meaning.rstrip(".")) if part else ""
         said = " ".join(f"{text[0].upper()}{text[1:]}." for text in (meaning, *facts) if text)
         yield rf"\entry{{{title}}}{{{said}}}"
-        if sentences := self.glossary.sentences(part):
-            yield rf"\sentence{{{prose(' '.join(sentences), 700)}}}"
+        yield from _quotations(sentences if is_quoted else {})
 
     def _data(self) -> Iterator[str]:
         stated = self.source.specification if self.source else None
@@ -194,6 +202,10 @@ class _Document:
 
     def _row(self, row: int) -> str:
         return _set(Formula(row_of(self.model, row), f"({member(self.model.rows, row)})"))
+
+
+def _quotations(sentences: dict[int, str]) -> Iterator[str]:
+    return (rf"\sentence{{{n}}}{{{prose(text, 700)}}}" for n, text in sentences.items())
 
 
 def _set(formula: Formula) -> str:
