@@ -33,7 +33,9 @@ def shown(code, family="f", variables=()):
     found = formulas(Maths(), traced.get(family, []), set(variables))
     text = " ; ".join(f"{each.body} {each.conditions}" for each in found)
     text = re.sub(r"\\(?:text\w*|operatorname|substack)\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"\\allowbreak|\\Big[lr]|\\[, ](?<!\\\\ )|\{\}", " ", text.replace("\\\\", ","))
+    text = re.sub(
+        r"\\allowbreak|\\penalty\d+|\\Big[lr]|\\[, ](?<!\\\\ )|\{\}", " ", text.replace("\\\\", ",")
+    )
     return "".join(text.replace("\\substack", "").split())
 
 
@@ -111,6 +113,15 @@ TRANSLATED = {
     "a name given a second value": (
         "early = n * m.y[1]\nn = n + 1\nm.f = pyo.Constraint(expr=early <= n)",
         r"{n'} \cdot y_{1} \le n",
+    ),
+    "a slice": (rule("sum(m.x[i, :]) == 1"), r"\sum_{k} x_{i,k} = 1 \forall i \in I"),
+    "cells of a table": (
+        LIST + "for k, row in df.iterrows():\n    m.f.add(row.b * m.y[k] <= df.at[k, 'a'])",
+        r"df.b_{k} \cdot y_{k} \le df.a_{k} \forall k \in df",
+    ),
+    "two defaults": (
+        rule("c.get(i, 0) * m.y[i] <= c.get(i, 9)"),
+        r"c_{i} \cdot y_{i} \le c.get(i, 9) \forall i \in I",
     ),
     "data with no notation": (
         rule("m.y[i] <= df.b.iloc[i]"),

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,8 @@ _VERSION = 1
 _REPORT, _RESULT = "report.md", "result.json"
 _MOST_VALUES, _MOST_LIMITS = 1000, 100
 _USEFUL_FIRST = (_REPORT, "solution", "con", "formulation", "model", _RESULT, "")
+# The solver's notes that the answer gives in its own words.
+_TOLD = re.compile("before (?:this|any) solution|failed its check|^No conflict|shown to be minimal")
 _FAILURES: dict[Failure, str] = {
     "reply": "The chat model gave no usable model",
     "execution": "The model could not be built",
@@ -64,7 +67,8 @@ def conclude(
         )
         optimum = _optimum(solved, dearest, answer)
         optimum.findings, optimum.candidates = list(findings), list(candidates)
-        return _summed_up(optimum, report, draft, source, [*warnings, *solution.notes])
+        untold = [note for note in solution.notes if not _TOLD.search(note)]
+        return _summed_up(optimum, report, draft, source, [*warnings, *untold])
 
 
 def failed(

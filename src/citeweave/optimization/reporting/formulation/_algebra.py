@@ -6,6 +6,7 @@ from citeweave.export.tex import escape
 from citeweave.optimization.reporting.formulation._expanding import plain_members
 from citeweave.optimization.reporting.formulation._notation import Level, Notation, Piece, held
 from citeweave.optimization.reporting.formulation._terms import (
+    Symbol,
     is_data,
     negated,
 )
@@ -23,6 +24,7 @@ _RELATIONS: dict[type[ast.cmpop], str] = {
     ast.Is: "=",
     ast.IsNot: r"\ne",
 }
+_VALUES = (Symbol, ast.Subscript, ast.Attribute, ast.BinOp)
 
 
 class Algebra(Notation):
@@ -111,7 +113,11 @@ class Algebra(Notation):
                     return r"\text{ and }\allowbreak ".join(parts)
                 if not isinstance(opposite := negated(inner), ast.UnaryOp):
                     return self._test(opposite, at_least)
+                if isinstance(inner, _VALUES):
+                    return rf"{self.tex(inner)}\text{{ zero or empty}}"
                 return rf"\text{{not }}{self.tex(inner, Level.ATOM)}"
+            case _ if isinstance(node, _VALUES):
+                return rf"{self.tex(node)}\text{{ not zero or empty}}"
         if parts_of := listings(node):
             text = r"\text{ or }\allowbreak ".join(
                 rf"{self.tex(p)} \ne \emptyset" for p in parts_of

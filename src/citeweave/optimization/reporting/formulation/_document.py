@@ -127,8 +127,8 @@ class _Document:
                 .replace("(", r"(\allowbreak{}")
             )
             yield rf"\code{{{'= ' * (len(lines) == 1)}{text}}}"
-        if symbol in self.maths.defaults:
-            yield r"\remark{It is zero where it has no entry.}"
+        if default := self.maths.defaults.get(symbol):
+            yield rf"\remark{{Where it has no entry, it is ${default}$.}}"
 
     def _variables(self) -> Iterator[str]:
         axis = self.model.variables

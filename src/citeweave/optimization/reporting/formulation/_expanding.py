@@ -14,6 +14,7 @@ from citeweave.optimization.reporting.formulation._terms import (
     Symbol,
     UntranslatableError,
     Value,
+    call,
     called,
     is_data,
     members,
@@ -157,17 +158,24 @@ class Expander:
         match target, values:
             case (
                 ast.Tuple(elts=[key, ast.Name(id=name)]),
-                ast.Call(func=ast.Attribute(attr="items", value=Symbol() as owner), args=[]),
-            ):
+                ast.Call(func=ast.Attribute(attr="items", value=owner), args=[]),
+            ) if isinstance(owner, Symbol) or is_data(owner):
                 index = indexes(key, scope)
                 scope.names[name] = ast.Subscript(owner, index)
-                return over(index, owner)
+                return over(index, owner if isinstance(owner, Symbol) else call("indexes", owner))
             case (
                 ast.Tuple(elts=[ast.Name(id="_"), row]),
                 ast.Call(func=ast.Attribute(attr="iterrows", value=table)),
             ):
                 scope.names["_"] = UNKNOWN
                 return over(indexes(row, scope), table)
+            case (
+                ast.Tuple(elts=[key, ast.Name(id=name)]),
+                ast.Call(func=ast.Attribute(attr="iterrows", value=Symbol() as table)),
+            ):
+                index = indexes(key, scope)
+                scope.names[name] = ast.Subscript(ast.Attribute(table, "loc"), index)
+                return over(index, table)
             case (
                 ast.Name(id=name),
                 ast.Call(func=ast.Attribute(attr="values", value=Symbol(kind="variable") as owner)),

@@ -35,7 +35,7 @@ def formulas(
     is_objective: bool = False,
 ) -> list[Formula]:
     """None at all, unless they are whole and name every variable that the built rows hold."""
-    names, defaults = dict(maths.names), set(maths.defaults)
+    names, defaults = dict(maths.names), dict(maths.defaults)
     try:
         rows = list(statements if is_objective else (r for s in statements for r in _rows(s)))
         named = {each.name for row in rows for each in symbols(row.body) if each.kind == "variable"}
@@ -76,12 +76,12 @@ def _formula(maths: Maths, statement: Statement) -> Formula:
     with maths.within(_loops_first(clauses), statement.body) as lines:
         body = maths.tex(statement.body)
     loops = sum(isinstance(clause, ast.comprehension) for clause in clauses)
-    between = r",\allowbreak\ "
+    between = r",\penalty100\ "
     parts = [rf"\forall\, {between.join(lines[:loops])}"] * bool(loops)
     parts += [rf"\text{{{' with' if loops else 'if'} }}{between.join(lines[loops:])}"] * bool(
         lines[loops:]
     )
-    conditions = r"\allowbreak ".join(parts)
+    conditions = r"\penalty50 ".join(parts)
     if len(body) + len(conditions) > _LONGEST:
         raise UntranslatableError
     return Formula(body, conditions)

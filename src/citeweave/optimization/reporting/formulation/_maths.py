@@ -5,7 +5,7 @@ import ast
 from citeweave.export.tex import escape
 from citeweave.optimization.reporting.formulation._algebra import Algebra, listings
 from citeweave.optimization.reporting.formulation._expanding import plain_members
-from citeweave.optimization.reporting.formulation._notation import Level, Piece
+from citeweave.optimization.reporting.formulation._notation import EVERY_VALUE, Level, Piece
 from citeweave.optimization.reporting.formulation._terms import (
     Symbol,
     call,
@@ -52,22 +52,32 @@ class Maths(Algebra):
         return rf"\{{{text}\}}" if is_set else f"[{text}]", Level.ATOM
 
     def _entry(self, node: ast.Subscript | ast.Attribute) -> Piece | None:
+        match node:
+            case ast.Attribute(ast.Subscript(ast.Attribute(_, "loc")) as row, column):
+                node = ast.Subscript(row, ast.Constant(column))
         keys: list[ast.expr] = []
         base: ast.expr = node
         while isinstance(base, ast.Subscript) and not self._column(base):
-            key = base.slice
-            keys[:0] = key.elts if isinstance(key, ast.Tuple) else [key]
+            keys[:0] = members(base.slice)
             base = base.value
         match base, keys:
-            case ast.Attribute(Symbol() as table, "loc" | "at"), [*rows, ast.Constant(str(c))] if (
-                rows
-            ):
-                base, keys = ast.Attribute(table, c), rows
+            case ast.Attribute(Symbol() as table, "loc" | "at"), [_, *_, ast.Constant(str(column))]:
+                base, keys = ast.Attribute(table, column), keys[:-1]
+            case ast.Attribute(Symbol() as table, "loc" | "at"), [_, *_]:
+                base = table
         name = self._name(base) if isinstance(base, Symbol) else self._column(base)
         if not name or any(isinstance(k, ast.Slice | ast.Starred | ast.UnaryOp) for k in keys):
             return None
-        below = ",".join(self.tex(key, Level.RELATION) for key in keys)
+        below = ",".join(self.tex(_without_str(key), Level.RELATION) for key in keys)
         return name_of(name) + f"_{{{below}}}" * bool(keys), Level.ATOM
+
+    def _entry_or_default(self, owner: Symbol, key: ast.expr, default: ast.expr) -> Piece | None:
+        """The default is stated with the name, so it must be the same throughout."""
+        if any(each.kind == "index" for each in symbols(default)):
+            return None
+        if self.defaults.setdefault(owner, self.tex(default)) != self.tex(default):
+            return None
+        return self._piece(ast.Subscript(owner, key))
 
     def _column(self, node: ast.expr) -> str | None:
         """`plants.capacity`, for a column of a table or of one of its rows."""
@@ -94,9 +104,8 @@ class Maths(Algebra):
                 for factor in reversed(factors):
                     term = ast.BinOp(ast.Subscript(factor, index), ast.Mult(), term)
                 return None if node.keywords else self._sum(ast.ListComp(term, [over(index, last)]))
-            case ast.Attribute(Symbol(kind="data") as owner, "get"), [key, ast.Constant(0)]:
-                self.defaults.add(owner)
-                return self._piece(ast.Subscript(owner, key))
+            case ast.Attribute(Symbol(kind="data") as owner, "get"), [key, default]:
+                return self._entry_or_default(owner, key, default)
             case _, [value] if name == "value" and _is_library(node) and is_data(value):
                 return self._piece(value)
             case ast.Name(id="len"), [terms] if len(listings(terms)) == 1:
@@ -117,6 +126,11 @@ class Maths(Algebra):
                     below = r" \\ {}".join(lines)
                     below = rf"\substack{{{below}}}" if lines[1:] else below
                     return rf"\sum_{{{below}}} {self.tex(terms.elt, Level.SUM)}", Level.SUM
+            case ast.Subscript(Symbol(kind="variable") as variable, key):
+                free = {each: Symbol("k", "index") for each in members(key) if _is_every(each)}
+                term = ast.Subscript(variable, ast.Tuple([free.get(k, k) for k in members(key)]))
+                loops = [over(index, EVERY_VALUE) for index in free.values()]
+                return self._sum(ast.ListComp(term, loops)) if loops else None
             case ast.BinOp(op=ast.Add()):
                 return self._piece(
                     ast.BinOp(call("sum", terms.left), ast.Add(), call("sum", terms.right))
@@ -152,6 +166,17 @@ class Maths(Algebra):
 def _is_library(node: ast.Call) -> bool:
     """`sum(...)` and `pyo.quicksum(...)`, but not a method of the data."""
     return not any(symbols(node.func))
+
+
+def _is_every(key: ast.expr) -> bool:
+    return isinstance(key, ast.Slice) and not (key.lower or key.upper or key.step)
+
+
+def _without_str(key: ast.expr) -> ast.expr:
+    match key:
+        case ast.Call(func=ast.Name(id="str"), args=[inner]):
+            return inner
+    return key
 
 
 def _one_less(node: ast.expr) -> ast.expr:

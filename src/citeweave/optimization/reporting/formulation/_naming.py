@@ -39,6 +39,11 @@ def named_data(node: ast.stmt, scope: Scope, expander: Expander) -> bool:
     match node:
         case ast.Assign(targets=[ast.Name(id=name)], value=value):
             scope.names[name] = _named(name, value, scope, expander)
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if all(
+            isinstance(target, ast.Name) for target in targets
+        ) and len(targets) == len(values):
+            pairs = zip(map(ast.unparse, targets), values, strict=True)
+            scope.names |= {name: _named(name, value, scope, expander) for name, value in pairs}
         case _:
             for name in names:
                 old, code = scope.get(name), ast.unparse(node)

@@ -30,6 +30,8 @@ class Level(IntEnum):
 
 Piece = tuple[str, Level]
 
+EVERY_VALUE = ast.Constant(...)
+"""What an index runs over when the program gives a colon in its place."""
 _LONGEST_CODE = 60
 
 
@@ -38,8 +40,8 @@ class Notation:
 
     def __init__(self) -> None:
         self.names: dict[Symbol, str] = {}
-        self.defaults: set[Symbol] = set()
-        """The data that is taken as zero where it has no entry."""
+        self.defaults: dict[Symbol, str] = {}
+        """What data is taken to be where it has no entry."""
         self._indexes: dict[Symbol, str] = {}
 
     def tex(self, node: ast.expr, at_least: Level = Level.OR) -> str:
@@ -66,7 +68,8 @@ class Notation:
                         self._indexes[index] = _unused(
                             index.name, {*others, *self._indexes.values()}
                         )
-                    lines.append(rf"{self.tex(clause.target)} \in {self._set(clause.iter)}")
+                    among = "" if clause.iter is EVERY_VALUE else rf" \in {self._set(clause.iter)}"
+                    lines.append(self.tex(clause.target) + among)
                 for test in clause.ifs if isinstance(clause, ast.comprehension) else [clause]:
                     is_both = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
                     tests = test.values if is_both and isinstance(test, ast.BoolOp) else [test]

@@ -9,7 +9,7 @@ from citeweave.export.tex import escape
 from citeweave.optimization.linear import Axis, LinearModel
 from citeweave.optimization.reporting._writing import abridged
 
-COMMA = r",\allowbreak\,"
+COMMA = r",\penalty900\,"
 _TERMS = 12
 
 
