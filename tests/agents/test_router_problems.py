@@ -30,6 +30,7 @@ def test_a_question_about_papers_is_no_problem(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "Optimise: which of these papers should I read, given an hour?",
         "maximise 3x + 2y subject to x + y <= 4",
         "A paper mill cuts rolls of 100 cm into 30 and 45. It needs 9 of each, with least waste.",
         "We have 12 papers and 5 referees. Each paper needs 3, nobody takes over 8, and 2 of "

@@ -71,14 +71,15 @@ def quantities_of(source: "Source") -> list[Quantity]:
         frame = table.frame
         naming = _naming_columns(frame)
         rows = list(zip(*(map(str, frame[column]) for column in naming), strict=True))
+        rows = rows or [()] * len(frame)
         others = frozenset(terms(" ".join([table_name, *map(str, naming)])))
         for column in frame.select_dtypes("number").columns.difference(naming, sort=False):
             held = [p for p in stated if p.table == table_name and column in p.columns]
             said = " ".join([str(column), *(f"{one.name} {one.meaning}" for one in held)])
             meaning = held[0].meaning if held else ""
-            labels, values = rows or [()] * len(frame), frame[column].astype(float).tolist()
+            cells = frame[column].astype(float).tolist()
             name, own = f"{table_name}.{column}", frozenset(terms(said))
-            found += [Quantity(name, meaning, own, others, labels, values)] * bool(values)
+            found += [Quantity(name, meaning, own, others, rows, cells)] * bool(cells)
     return found
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from citeweave.core.questions import MAX_CHARACTERS
+
 _FEWEST_NUMBERS = 3
 # A problem may itself be about papers, as in sharing them among referees.
 _NUMBERS_DESPITE_PAPERS = 6
@@ -27,14 +29,22 @@ _ORDER = re.compile(
     r".*(?:\b(?:my|our|subject to|s\.t)\b|[<>]=|[≤≥])",
     re.IGNORECASE | re.DOTALL,
 )
+_INSISTS = re.compile(r"optimi[sz]e ?:", re.IGNORECASE)
 _PAPERS = re.compile(
     r"\b(?:papers|articles|studies|publications|preprints|literature|authors?|et al|doi|arxiv"
     r"|(?:th(?:e|is|at)|which|what|an?y?) (?:\w+ )?(?:paper|study|article|research)\b"
     r"(?! (?:mill|roll|compan|factor|plant|manufact|product|team|lab|institut))"
     r"|cit(?:e[sd]?|ing|ations?|ers)|references|disruptive|novel|lineage|replicat\w+|disputed?"
     r"|(?:review|survey|overview) (?:of|on)|(?:work|research|anything) (?:on|about)"
-    r"|related (?:to|work)|we (?:propose|present|show|introduce|study|prove))\b|\b10\.\d{4,9}/",
+    r"|related (?:to|work))\b|\b10\.\d{4,9}/",
     re.IGNORECASE,
+)
+# An abstract, pasted in to find its like.
+_FINDINGS = re.compile(
+    r"\b(?:BACKGROUND|METHODS|RESULTS|CONCLUSIONS?)\b|95% CI|(?i:\b(?:"
+    r"we (?:\w+ly |also |here )?(?:propos|present|show|introduc|report|demonstrat|describ|found"
+    r"|investigat|examin|evaluat|identif|develop|conduct|analy[sz])"
+    r"|(?:this|our|present) (?:study|paper|article)\b|(?:our|these) (?:results|findings|data)\b))"
 )
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:[.,]\d+)*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -86,6 +96,10 @@ def states_a_problem(text: str, *, has_tables: bool = False) -> bool:
     >>> states_a_problem("How do papers minimise cost?")
     False
     """
+    if _INSISTS.match(text):
+        return True
+    if not has_tables and _FINDINGS.search(text):
+        return False
     numbers = sum(not _YEAR.fullmatch(number) for number in _NUMBER.findall(text))
     if mentions_papers(text):
         opening = _FIRST_SENTENCE.findall(text)[0]
@@ -94,6 +108,8 @@ def states_a_problem(text: str, *, has_tables: bool = False) -> bool:
         has_data = has_tables or numbers >= _NUMBERS_DESPITE_PAPERS
     elif has_tables or _ORDER.match(text):
         return bool(text)
+    elif len(text) > MAX_CHARACTERS:  # Too long to be anything else.
+        return numbers >= _FEWEST_NUMBERS
     else:
         has_data = numbers >= _FEWEST_NUMBERS
     return has_data and names_a_goal(text) and bool(_LIMIT.search(text))

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from citeweave.core.errors import InputError
@@ -11,20 +10,9 @@ from citeweave.ui.web._uploads import Uploads
 
 Schema = Mapping[str, Any]
 Kind = Literal[
-    "text",
-    "integer",
-    "number",
-    "choice",
-    "lines",
-    "json",
-    "file",
-    "files",
-    "folder",
-    "closed",
-    "out",
+    "text", "integer", "number", "choice", "lines", "json", "file", "files", "folder", "closed"
 ]
-"""A `closed` field could name a file on the server, in a way that no upload can stand in for.
-`out` is the folder that the tool writes into, which the server chooses."""
+"""A `closed` field could name a file on the server, in a way that no upload can stand in for."""
 
 _PATH_FORMATS = ("path", "file-path", "directory-path")
 _SCALARS: dict[str, Kind] = {"string": "text", "integer": "integer", "number": "number"}
@@ -64,13 +52,12 @@ def fields_of(schema: Schema) -> list[Field]:
     for name, described in schema.get("properties", {}).items():
         part = _without_null(described)
         takes_null = {"type": "null"} in described.get("anyOf", [])
-        kind = "out" if name == "out" and _mentions_a_path(part) else _kind(part)
-        fields.append(Field(name, kind, part, name not in required, takes_null))
+        fields.append(Field(name, _kind(part), part, name not in required, takes_null))
     return fields
 
 
 def arguments_of(
-    fields: list[Field], filled: Mapping[str, str], uploads: Uploads, owner: str, out: Path
+    fields: list[Field], filled: Mapping[str, str], uploads: Uploads, owner: str
 ) -> dict[str, Any]:
     """An empty field is left out, so its default applies. A file is given by its ticket."""
     arguments: dict[str, Any] = {
@@ -79,9 +66,7 @@ def arguments_of(
         if field.may_be_empty and not field.has_default
     }
     for field in fields:
-        if field.kind == "out":
-            arguments[field.name] = str(out)
-        elif text := filled.get(field.name, "").strip():
+        if text := filled.get(field.name, "").strip():
             try:
                 arguments[field.name] = _read(field, text, uploads, owner)
             except (ValueError, IndexError, RecursionError):

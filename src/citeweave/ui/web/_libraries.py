@@ -1,5 +1,6 @@
 """The libraries that a visitor may open, and the one that takes their imports."""
 
+import shutil
 import threading
 from collections import OrderedDict
 from functools import partial
@@ -10,6 +11,7 @@ from citeweave.api import Library
 from citeweave.core import settings
 from citeweave.core.errors import InputError
 from citeweave.core.reports import LibraryInfo
+from citeweave.core.results import Result
 from citeweave.ui.web._identity import Visitor
 from citeweave.ui.web._jobs import report_progress
 from citeweave.ui.web._problems import NO_PAPERS
@@ -26,6 +28,14 @@ class ServedLibrary(Library):
     def root_of_runs(self) -> Path:
         """Holds a folder for each run that has files, named by the run's id."""
         return self._ledger().folder_of("")
+
+    def discard_files(self, result: Result) -> None:
+        """What a form's tool wrote here would belong to no conversation, and stay for ever."""
+        first, root = Path(result.files[0]), self.root_of_runs
+        if result.run_id:
+            self.remove_run(result.run_id)
+        elif first.is_relative_to(root):
+            shutil.rmtree(root / first.relative_to(root).parts[0], ignore_errors=True)
 
 
 class _HostedLibrary(ServedLibrary):

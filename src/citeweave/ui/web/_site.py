@@ -38,5 +38,4 @@ class Visit:
         return self.site.libraries.open(self.library_key, self.visitor)
 
     def without_paths(self, text: str) -> str:
-        roots = self.library.root_of_runs, self.site.uploads.root, self.site.results.root
-        return without_paths(text, roots)
+        return without_paths(text, [self.library.root_of_runs, self.site.uploads.root])

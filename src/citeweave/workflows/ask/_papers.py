@@ -6,7 +6,7 @@ from pathlib import Path
 
 from citeweave.core.errors import InputError
 from citeweave.core.records import Record
-from citeweave.ingest.files import csv_file, identifier_list, read_paths, table, xlsx_file
+from citeweave.ingest.files import csv_file, identifier_list, pdf, read_paths, table, xlsx_file
 from citeweave.ingest.files.readers import reader_for
 from citeweave.ingest.files.source import Source, UnreadableError
 
@@ -29,7 +29,7 @@ def holds_papers(path: Path) -> bool:
         heading, _, rest = source.opening.partition("\n")
         return bool(_NUMBERS_ALONE.fullmatch(heading) or not _NUMBERS_ALONE.fullmatch(rest))
     if reader not in (csv_file.READER, xlsx_file.READER):
-        return True
+        return reader is pdf.READER or bool(_sample(path))
     records = _sample(path)
     if not records or path.suffix.lower() in _MARKDOWN:
         return False

@@ -48,10 +48,11 @@ class Attachment:
 
 def kind_of(path: Path) -> Kind:
     from citeweave.optimization.formats import is_model_file
-    from citeweave.optimization.keeping import is_saved
     from citeweave.workflows.ask._papers import holds_papers
 
     if path.is_dir():
+        from citeweave.optimization.keeping import is_saved
+
         if is_saved(path) or (path / "instance.json").is_file():
             return "problem"
         kinds = {kind_of(file) for file in _bounded([path])}

@@ -14,7 +14,7 @@ from citeweave.core.results import Result
 from citeweave.tools import Tool
 from citeweave.ui.web._forms import arguments_of, fields_of
 from citeweave.ui.web._libraries import OWN
-from citeweave.ui.web._results import Kept, new_result_id
+from citeweave.ui.web._results import Kept
 from citeweave.ui.web._site import Visit
 from citeweave.ui.web._views import render
 from citeweave.ui.web.page._frame import Frame, Updates, hidden, view
@@ -77,21 +77,19 @@ class Tools:
 
 def run_form(visit: Visit, tool: Tool[..., Any], filled: Mapping[str, str]) -> str:
     """Run a tool on its form's text, keep the result for downloading, and give its HTML."""
-    uploads, results, source = visit.site.uploads, visit.site.results, new_result_id()
-    out = results.folder(visit.owner, source)
+    uploads = visit.site.uploads
     try:
         if not tool.read_only and visit.library_key != OWN:
             raise InputError("This tool makes changes. Open your own library to run it.")
-        arguments = arguments_of(fields_of(tool.parameters), filled, uploads, visit.owner, out)
+        arguments = arguments_of(fields_of(tool.parameters), filled, uploads, visit.owner)
         result = visit.library.run_tool(tool.name, arguments)
-    except BaseException:
-        results.discard(visit.owner, source)
-        raise
     finally:
         uploads.discard(visit.owner, " ".join(filled.values()).split())
     data, answer = tool.to_json(result), result if isinstance(result, Result) else None
     kept = Kept(tool.name, data, isinstance(result, Answer), answer.files if answer else [])
-    results.keep(visit.owner, source, kept)
+    source = visit.site.results.keep(visit.owner, kept)
+    if answer and answer.files:
+        visit.library.discard_files(answer)
     text = result if isinstance(result, str) else json.dumps(data, indent=2, ensure_ascii=False)
     return render(
         "tool_result",

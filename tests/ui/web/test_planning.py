@@ -1,0 +1,127 @@
+"""Optimisation in the web app: attachments, results and their files."""
+
+import io
+import json
+import zipfile
+
+import openpyxl
+from playwright.sync_api import expect
+
+from tests.services.chat_server import HANG
+from tests.support.planning import LP, PLANTS, PROBLEM, PROGRAM, SHOPS, SPECIFICATION
+from tests.support.web import CONVERSATION, Parsed
+from tests.ui.web.test_browser import STICKING_OUT, ask, button, ready, reload
+
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def send(person, text, *tickets):
+    (handler,) = (
+        each
+        for each in person.handlers
+        if each["targets"][0][1] == "submit"
+        and len(each["inputs"]) == 4
+        and len(each["outputs"]) == 7
+    )
+    data = [person.library, CONVERSATION, text, " ".join(tickets)]
+    person.join({"fn_index": handler["id"], "data": data, "session_hash": "s"}).raise_for_status()
+    return person.listen()
+
+
+def links(html):
+    return sorted(set(Parsed(html).values("href")), key=lambda link: not link.endswith("zip"))
+
+
+def names_in(content):
+    return zipfile.ZipFile(io.BytesIO(content)).namelist()
+
+
+def test_a_planner_attaches_stops_resumes_mends_and_downloads(
+    with_model, serve, new_browser, tmp_path
+):
+    book = openpyxl.Workbook()
+    for line in PLANTS.splitlines():
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in line.split(",")])
+    book.save(tmp_path / "plants.xlsx")
+    with_model.script(HANG)
+    page = ready(new_browser(serve(tmp_path / "empty")))
+    page.get_by_label("Attach files").set_input_files(tmp_path / "plants.xlsx")
+    waiting = page.locator("#attached li")
+    for count, file in enumerate([["shops.csv", SHOPS], ["wrong.csv", SHOPS]], start=1):
+        expect(waiting).to_have_count(count)
+        page.evaluate(DROP, file)
+    button(page, "Remove wrong.csv").click()
+    expect(waiting).to_have_count(2)
+
+    expect(ask(page, PROBLEM, "running").locator(".files li")).to_have_count(2)
+    expect(waiting).to_have_count(0)
+    assert with_model.asked.wait(90)
+    button(page, "Stop").click()
+    expect(button(page, "Resume")).to_be_visible()
+    with_model.script(SPECIFICATION, PROGRAM)
+    button(page, "Resume").click()
+    expect(page.locator(".turn[data-status=finished]")).to_contain_text("its capacity")
+
+    ask(page, "What if the capacity of Leeds is 120?")
+    reload(page)
+    latest = page.locator("#latest .turn")
+    expect(latest).to_contain_text("It was infeasible. Now the objective is 450.")
+    expect(page.locator("#earlier .files")).to_contain_text("plants.xlsx")
+    assert str(tmp_path) not in page.locator("#talk").inner_text()
+    with page.expect_download() as download:
+        latest.get_by_role("link", name="(zip)").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert "Leeds,120" in archive.read("result/data/plants.csv").decode()
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.wait_for_function(f"({STICKING_OUT})() === 0")
+
+
+def test_uploads_and_results_are_their_owners_alone(serve, person, tmp_path):
+    address = serve(tmp_path / "library")
+    ada, bo = person(address, "own"), person(address, "own")
+    ticket = ada.upload("tiny.lp", LP)
+    assert "no longer here" in send(bo, "solve", ticket)
+    assert "tiny.lp" not in bo.act("attach", "", tickets=ticket)
+    bo.act("detach", "", ticket=ticket)
+
+    send(ada, "solve", ticket)
+    shown = ada.act("reopen", conversation=CONVERSATION)
+    whole, report, *_ = links(shown)
+    assert "result/model.mps" in names_in(ada.get(whole).content)
+    assert "11" in ada.get(report).text
+    assert str(tmp_path) not in shown + ada.get(report).text
+    for link in (whole, report):
+        assert bo.get(link).status_code == 404
+    for ending in ("0", "99", "csv"):
+        assert ada.get(whole.replace("zip", ending)).status_code == 404
+
+    papers = ada.post("/upload?name=a.csv&sort=true", content="doi\n10.1000/a\n").text.split()
+    assert papers[1] == "library"
+    assert "Add them in the Library tab" in send(ada, "Who cites it?", papers[0])
+
+
+def test_the_forms_take_uploads_and_never_a_typed_path(serve, person, tmp_path):
+    address = serve(tmp_path / "library")
+    ada, bo = person(address, "own"), person(address, "own")
+    (mine := tmp_path / "mine.lp").write_text(LP)
+
+    def run(tool, **filled):
+        return ada.act("run", tool=tool, filled=json.dumps(filled))
+
+    assert "unisolated" not in ada.act("tool", tool="optimize")
+    assert "no longer here" in run("optimize", problem=str(mine))
+    assert "needs a chat model" in run("optimize", text=str(mine))
+    for tool, field, kept in [
+        ("optimize", "problem", "result/model.lp"),
+        ("describe_model", "path", "result/instance.json"),
+    ]:
+        shown = run(tool, **{field: ada.upload("tiny.lp", LP)})
+        whole = links(shown)[0]
+        assert kept in names_in(ada.get(whole).content)
+        assert bo.get(whole).status_code == 404
+        assert str(tmp_path) not in shown
+    assert not any((tmp_path / "library" / "runs.files").iterdir())
