@@ -1,7 +1,6 @@
 """From a path to a model and back: compression, encoding, and telling the formats apart."""
 
 import bz2
-import codecs
 import gzip
 import lzma
 import re
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from citeweave.core.errors import InputError
+from citeweave.core.files.decoding import decode
 from citeweave.optimization.formats._draft import FormatError
 from citeweave.optimization.formats._lp_reader import read_lp
 from citeweave.optimization.formats._mps_reader import read_mps
@@ -115,9 +115,5 @@ def _unpack(path: Path, most: int) -> bytes:
 
 
 def _decode(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("latin-1")  # It loses no byte, so different names stay different.
+    text, _ = decode(data)
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from citeweave.optimization.formats._draft import (
     OBJECTIVE,
@@ -15,9 +16,9 @@ from citeweave.optimization.formats._names import unique
 
 _NUMBER = r"(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?\d++)?+"
 _LETTER = r"[^\s+\-*^<>=:\[\]−–≤≥×]"
-_NAME = rf"(?![\d.,;/]){_LETTER}(?:{_LETTER}++|\[[^\s\]:<>=]*+\])*+"
+_NAME = rf"(?![\d.,;/(]){_LETTER}(?:{_LETTER}++|\[[^\s\]:<>=]*+\])*+"
 _LIMIT = rf"[+-]?\s*+(?:{_NUMBER}|(?i:inf(?:inity)?)(?!{_LETTER}))"
-_RELATION = r"<=|=<|>=|=>|==|[<>=]"
+_RELATION = r"(?><=|=<|>=|=>|==|[<>=])"
 _LABEL = r"[^\s:<>=]++[ \t]*+:"
 
 _COMMENT = re.compile(r"\\\*(?:.*\*\\|(?:[^\\\n]*+\n)++[^\\\n]*\*\\)|\\.*")
@@ -42,7 +43,9 @@ _BOUND = re.compile(
     rf"(?:[ \t]++((?i:free))|\s*+({_RELATION})\s*+({_LIMIT}))?(?!\S)"
 )
 _WHOLE_NAME = re.compile(_NAME)
+_DIVISION = re.compile(r".*/[\d.]+")
 _VISIBLE = re.compile(r"\S+")
+_PRODUCT = re.compile(r"[\[^]|\w\s*\*\s*[^\W\d]")
 
 
 def read_lp(text: str) -> Draft:
@@ -60,11 +63,13 @@ class _Reader:
         text, draft = self.text, self.draft
         headings = list(_HEADING.finditer(text))
         self._check_outline(headings)
-        for heading, following in zip(headings, headings[1:], strict=False):
+        for heading, following in pairwise(headings):
             self._section(heading, heading.end(), following.start())
         for column in self.binaries:
             draft.lower[column] = max(draft.lower.get(column, 0.0), 0.0)
             draft.upper[column] = min(draft.upper.get(column, 1.0), 1.0)
+        if division := next((n for n in draft.columns if "/" in n and _DIVISION.fullmatch(n)), ""):
+            raise self._malformed(text.find(division), "no division: write x/2 as 0.5 x")
         draft.rows = unique(draft.rows)
         return draft
 
@@ -116,9 +121,7 @@ class _Reader:
         for count, term in enumerate(_TERM.finditer(self.text, start, end)):
             signs, digits, name = term.groups()
             if not (digits or name) or (count and not signs) or (not name and "*" in term[0]):
-                if re.search(
-                    r"[\[^]|\w\s*\*\s*[^\W\d]", self.text[max(start, term.start() - 2) : end]
-                ):
+                if _PRODUCT.search(self.text, max(start, term.start() - 2), term.end() + 2):
                     what = "a quadratic objective" if row == OBJECTIVE else "quadratic constraints"
                     raise unsupported(what, self._line(term.start()))
                 raise self._malformed(term.start(), "a term such as + 2.5 x")

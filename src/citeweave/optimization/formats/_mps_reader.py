@@ -109,7 +109,9 @@ class _Reader:
     def _open(self, fields: list[str]) -> Callable[[list[str]], None] | None:
         """What reads the section that this line begins, if it begins one."""
         word, rest = fields[0].upper(), fields[1:]
-        if rest and (word not in _WITH_ARGUMENT or (self.rows and len(rest) > 1)):
+        # A line of data may begin with any of these words, but is longer than their headings.
+        long = self.rows and len(rest) > 1 and word != "CSECTION"
+        if rest and (word not in _WITH_ARGUMENT or long):
             return None
         if word in _REFUSED:
 

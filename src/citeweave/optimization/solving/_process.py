@@ -29,20 +29,19 @@ class SolverProcess:
         self.module = module
         self.reusable = True
         self._replies: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        self._scratch = None
         try:
-            self._scratch = (
-                tempfile.TemporaryDirectory(prefix="citeweave-solver-", ignore_cleanup_errors=True)
-                if module != "highs"
-                else None
-            )
+            if module != "highs":
+                # Pyomo passes a model by files, which a killed process would leave behind.
+                self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+                environment["TMPDIR"] = self._scratch.name
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _START, str(Path(__file__).parent), module],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env=os.environ
-                | {"OPENBLAS_NUM_THREADS": "1"}
-                | ({"TMPDIR": self._scratch.name} if self._scratch else {}),
+                env=environment,
                 start_new_session=True,
             )
         except OSError as error:
@@ -57,7 +56,7 @@ class SolverProcess:
     def ask(self, request: Message) -> Iterator[Message]:
         """Each reply up to the final one, and an empty one for every moment of silence."""
         assert self._process.stdin
-        was_reusable, self.reusable = self.reusable, False
+        self.reusable = False
         with suppress(OSError):  # The listener reports a process that has ended.
             send(self._process.stdin, request)
         size = sum(getattr(value, "nbytes", 0) for value in request.values())
@@ -68,7 +67,7 @@ class SolverProcess:
                 reply = {}
             if "status" in reply:
                 sound = reply["status"] != "failed"
-                self.reusable = was_reusable and sound and size <= _MOST_BYTES_TO_REUSE
+                self.reusable = sound and size <= _MOST_BYTES_TO_REUSE
                 yield reply
                 return
             yield reply

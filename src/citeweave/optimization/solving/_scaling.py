@@ -1,16 +1,38 @@
-"""Powers of two that lift small numbers clear of a solver's tolerances, and round nothing."""
+"""Numbers fit for a solver. Small ones are lifted by powers of two, which round nothing."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from citeweave.optimization.linear import Floats, LinearModel
+from citeweave.core.errors import InputError
+from citeweave.optimization.linear import Axis, Floats, LinearModel
 from citeweave.optimization.solving._verification import by_row
 
+_NO_LIMIT = 1e20
 _SMALL = 1e-2
 """A row or objective with nothing larger is brought up to about one."""
 _DROPPED = 1e-8
 """Solvers take coefficients not far below this for zero."""
 _WIDEST = 1e15
 """No scale suits a row whose coefficients differ by more."""
+
+
+def admitted(model: LinearModel) -> LinearModel:
+    """The model as every solver reads it, with 1e20 for no limit. NaN is refused."""
+    coefficients = (model.cost, model.matrix.data, np.array(model.offset))
+    limits = (model.rows.lower, model.rows.upper, model.variables.lower, model.variables.upper)
+    finite = all(np.isfinite(part).all() for part in coefficients)
+    if not finite or any(np.isnan(part).any() for part in limits):
+        raise InputError(
+            "The model has a coefficient or limit that is not a number. "
+            "Look for an empty cell or a division by zero."
+        )
+    return replace(model, rows=_opened(model.rows), variables=_opened(model.variables))
+
+
+def _opened(axis: Axis) -> Axis:
+    lower = np.where(axis.lower <= -_NO_LIMIT, -np.inf, axis.lower)
+    return replace(axis, lower=lower, upper=np.where(axis.upper >= _NO_LIMIT, np.inf, axis.upper))
 
 
 def cost_scale(model: LinearModel) -> float:
@@ -34,7 +56,7 @@ def out_of_range(model: LinearModel) -> list[str]:
             notes.append(
                 f"The coefficients of {model.rows.label(int(lost[0]))} differ so much in size that "
                 "the solver may have taken the smallest for zero. Any solution was checked with "
-                "them, but a better one may have been missed. Change the units to bring them closer."
+                "them, but a better one may have been missed. Rescale the variables."
             )
     return notes
 

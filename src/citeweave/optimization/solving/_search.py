@@ -10,6 +10,7 @@ from citeweave.optimization.linear import Floats, LinearModel
 from citeweave.optimization.solving._runner import Attempt, Runner
 from citeweave.optimization.solving._verification import objective_allowance, snapped, verify
 
+_TIDY = 1e-8
 _POLISH_SECONDS = 10.0
 """A solution found at the time limit still gets this long to be put right."""
 
@@ -23,7 +24,8 @@ class Found:
     objective: float = math.nan
     bound: float | None = None
     duals: Floats | None = None
-    polished: bool = False
+    mended: bool = False
+    """Whether the solver's first answer failed its check."""
     reason: str = ""
 
 
@@ -32,7 +34,8 @@ def search(model: LinearModel, runner: Runner, *, careful: bool = False) -> Foun
     found = _examine(model, attempt, runner)
     if attempt.status != "optimal" or not model.integer.any() or _stands(model, found, runner):
         return found
-    return _branch(model, found, runner)
+    mended = _branch(model, found, runner.aside(runner.seconds_left))
+    return replace(mended, mended=True)
 
 
 def any_point(model: LinearModel, runner: Runner) -> Found:
@@ -54,17 +57,21 @@ def _examine(model: LinearModel, attempt: Attempt, runner: Runner) -> Found:
     if bound is None and attempt.status == "optimal":
         bound = attempt.objective
     verification = verify(model, point, attempt.objective)
-    polished = not verification.passed and bool(np.isfinite(point).all())
-    if polished:
+    mended = not verification.passed
+    # A search will use up its tolerance to gain a little, which leaves 24.999999 for 25.
+    sloppy = verification.worst_row > _TIDY and model.integer.any() and not model.integer.all()
+    if (mended or sloppy) and np.isfinite(point).all():
         better = _polish(model, point, runner)
-        if better.values is not None:
-            point, duals = snapped(model, better.values), better.duals
-            verification = verify(model, point, better.objective)
+        if better.status == "optimal" and better.values is not None:
+            other = snapped(model, better.values)
+            if (checked := verify(model, other, better.objective)).passed:
+                point, duals, verification = other, better.duals, checked
+                bound = bound if model.integer.any() else better.objective
     if not verification.passed or verification.objective is None:
         return Found("failed", verification=verification, bound=bound)
     reason = attempt.reason if attempt.status == "failed" else ""
     found = Found(
-        "feasible", point, verification, verification.objective, None, duals, polished, reason
+        "feasible", point, verification, verification.objective, None, duals, mended, reason
     )
     return _graded(model, found, bound)
 

@@ -2,27 +2,25 @@
 
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from citeweave.core.errors import InputError
 from citeweave.core.progress import Progress, silent
 from citeweave.optimization.linear import Floats, LinearModel
 from citeweave.optimization.solving._conflict import MOST_CONDITIONS, find_conflict
 from citeweave.optimization.solving._prices import checked_prices
 from citeweave.optimization.solving._records import HIGHS, Solution, SolveOptions
-from citeweave.optimization.solving._runner import Attempt, Runner
-from citeweave.optimization.solving._scaling import out_of_range
+from citeweave.optimization.solving._runner import Runner
+from citeweave.optimization.solving._scaling import admitted, out_of_range
 from citeweave.optimization.solving._search import Found, any_point, search
 from citeweave.optimization.solving._solvers import check_solver
 from citeweave.optimization.solving._unbounded import find_direction
 from citeweave.optimization.solving._verification import allowances, at_limits
+from citeweave.optimization.solving._watching import relative_gap, watcher
 
 _EXPLAINING_SECONDS = (2.0, 60.0)
 """The least and the most. Between them it is the time limit."""
-_REPORT_SECONDS = 1.0
 
 
 def solve(
@@ -36,11 +34,11 @@ def solve(
     options = options or SolveOptions()
     solver = options.solver.strip().lower()
     check_solver(solver)
-    _check_numbers(model)
+    model = admitted(model)
     began = time.monotonic()
-    runner = Runner(began + options.seconds, stop, solver, options.gap, _watcher(progress))
+    watch = watcher(progress, options.seconds)
+    runner = Runner(began + options.seconds, stop, solver, options.gap, watch)
     budget = float(np.clip(options.seconds, *_EXPLAINING_SECONDS))
-    progress("Solving", 0, None)
 
     def attempt(careful: bool) -> Solution:
         found = search(model, runner, careful=careful)
@@ -50,24 +48,26 @@ def solve(
         unsure = found.status == "failed" and not found.verification and solver != HIGHS
         if unsure or found.status in ("infeasible", "unbounded"):
             stage = "Finding out why there is no optimum"
-            progress(stage, 0, None)
-            aside = replace(runner.aside(budget), watch=_watcher(progress, stage))
+            aside = replace(runner.aside(budget), watch=watcher(progress, budget, stage))
             return _explanation(model, found, aside)
         return _nothing(found)
 
     solution = attempt(careful=False)
-    if solution.status == "failed" and solver == HIGHS and runner.seconds_left > 0:
-        solution = attempt(careful=True)
+    unproved = solution.status == "optimal" and solution.duals is None and not model.integer.any()
+    if (solution.status == "failed" or unproved) and solver == HIGHS and runner.seconds_left > 0:
+        second = attempt(careful=True)
+        if second.status == "optimal" or not unproved:
+            solution = second
     notes = solution.notes + out_of_range(model)
     return replace(solution, solver=solver, seconds=time.monotonic() - began, notes=notes)
 
 
 def _solution(model: LinearModel, found: Found, point: Floats, runner: Runner) -> Solution:
     notes, prices = [], None
-    if found.polished:
+    if found.mended:
         notes.append(
-            "The solver's own point was outside our tolerances, so HiGHS solved for the "
-            "continuous variables again. The result is what was checked."
+            "The solver's first answer failed its check, which very large coefficients can cause. "
+            "HiGHS went on with tighter tolerances, and the result is what was checked."
         )
     if found.reason:
         notes.append(f"The solver did not finish: {found.reason}.")
@@ -89,7 +89,7 @@ def _solution(model: LinearModel, found: Found, point: Floats, runner: Runner) -
         found.status,
         objective=found.objective,
         bound=found.bound,
-        gap=_gap(found.objective, found.bound),
+        gap=relative_gap(found.objective, found.bound),
         values=point,
         activities=activities,
         binding=at_lower | at_upper,
@@ -106,7 +106,7 @@ def _explanation(model: LinearModel, found: Found, runner: Runner) -> Solution:
     if witness.point is not None:
         direction = find_direction(model, runner)
         if direction is None:
-            reason = "it gave no optimum, yet the model has solutions and no unbounded direction was found"
+            reason = "it found no optimum, yet the model has solutions and seems bounded"
             return _nothing(Found("failed", reason=reason))
         moving = np.flatnonzero(direction)
         moving = moving[np.argsort(-abs(direction[moving]), kind="stable")].tolist()
@@ -134,39 +134,3 @@ def _nothing(found: Found) -> Solution:
     else:
         note = f"The solver gave no answer: {found.reason}."
     return Solution("failed", verification=found.verification, notes=[note])
-
-
-def _gap(objective: float, bound: float | None) -> float | None:
-    """As a share of the objective, or of the bound when the objective is zero."""
-    if bound is None:
-        return None
-    distance = abs(objective - bound)
-    return distance / (abs(objective) or abs(bound)) if distance > 1e-9 else 0.0
-
-
-def _watcher(progress: Progress, stage: str = "") -> Callable[[Attempt], None]:
-    reported = time.monotonic()
-
-    def watch(attempt: Attempt) -> None:
-        nonlocal reported
-        if time.monotonic() - reported < _REPORT_SECONDS:
-            return
-        reported, text = time.monotonic(), "Solving"
-        if attempt.objective is not None:
-            gap = _gap(attempt.objective, attempt.bound)
-            text += f": best {attempt.objective:,.8g}" + ("" if gap is None else f", gap {gap:.2%}")
-        progress(stage or text, 0, None)
-
-    return watch
-
-
-def _check_numbers(model: LinearModel) -> None:
-    coefficients = (model.cost, model.matrix.data, np.array(model.offset))
-    limits = (model.rows.lower, model.rows.upper, model.variables.lower, model.variables.upper)
-    if not all(np.isfinite(part).all() for part in coefficients) or any(
-        np.isnan(part).any() for part in limits
-    ):
-        raise InputError(
-            "The model has a coefficient or limit that is not a number. "
-            "Look for an empty cell or a division by zero."
-        )

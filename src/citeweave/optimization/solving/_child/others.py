@@ -64,7 +64,7 @@ def answer(request: Message, report: Report) -> Message:
     bound = results.problem.lower_bound
     if whole and isinstance(bound, int | float):
         reply["bound"] = bound + request["offset"]
-    if not whole and len(model.dual):
+    if not whole:
         reply["duals"] = np.zeros(len(request["row_lower"]))
         for row, constraint in model.rows.items():
             reply["duals"][row] = model.dual.get(constraint, 0.0)
