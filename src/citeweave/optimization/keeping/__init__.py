@@ -3,6 +3,7 @@
 from citeweave.optimization.keeping._changes import parse_changes
 from citeweave.optimization.keeping._folder import Draft, check_destination
 from citeweave.optimization.keeping._loading import is_saved, load_source
+from citeweave.optimization.keeping._manifest import digest
 from citeweave.optimization.keeping._saving import draft_source, save_source
 from citeweave.optimization.keeping._source import Source
 
@@ -10,6 +11,7 @@ __all__ = [
     "Draft",
     "Source",
     "check_destination",
+    "digest",
     "draft_source",
     "is_saved",
     "load_source",

@@ -35,7 +35,8 @@ _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 def is_saved(path: Path) -> bool:
     """Whether the path names a program, so that no chat model is needed."""
     if path.is_dir():
-        return is_ours(path) or ((path / PROGRAM).is_file() and not (path / _INSTANCE).exists())
+        is_words = (path / _INSTANCE).exists() and not (path / "description.json").exists()
+        return is_ours(path) or ((path / PROGRAM).is_file() and not is_words)
     return path.suffix.lower() == ".py" or (path.name == MANIFEST and is_ours(path.parent))
 
 

@@ -1,0 +1,160 @@
+"""From a flat file to a folder that is proved to hold the same model."""
+
+import bz2
+import gzip
+import lzma
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+from citeweave.core.descriptions import ConstraintFamily, Description, VariableGroup
+from citeweave.core.errors import CiteweaveError, InputError, StoppedError
+from citeweave.core.progress import Progress, silent
+from citeweave.optimization.building import BuildError, build
+from citeweave.optimization.describing._algebra import Algebra, Rule
+from citeweave.optimization.describing._answer import answer
+from citeweave.optimization.describing._comparing import difference
+from citeweave.optimization.describing._folder import check_destination, drafted
+from citeweave.optimization.describing._instance import (
+    INSTANCE,
+    NAMES,
+    PAGE,
+    PROGRAM,
+    labels,
+    write_instance,
+    write_optimum,
+)
+from citeweave.optimization.describing._recovering import recover
+from citeweave.optimization.describing._structure import Flat
+from citeweave.optimization.describing._words import formula
+from citeweave.optimization.formats import read_model
+from citeweave.optimization.linear import LinearModel
+from citeweave.optimization.problem import read_problem
+from citeweave.optimization.solving import SolveOptions, solve
+from citeweave.sandbox import Sandbox
+
+MOST_ROWS = 500_000
+"""And as many variables."""
+MOST_ENTRIES = 3_000_000
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+def describe_model(
+    path: Path,
+    folder: Path,
+    sandbox: Sandbox,
+    *,
+    seconds: float = 60,
+    stop: threading.Event | None = None,
+    progress: Progress = silent,
+) -> Description:
+    """Write a MIPLIB-NL instance for an MPS or LP file. `seconds` is for finding its optimum."""
+
+    def check() -> None:
+        if stop is not None and stop.is_set():
+            raise StoppedError("The run was stopped.")
+
+    options = SolveOptions(seconds=seconds)
+    check_destination(folder)
+    progress("Reading the model", 0, None)
+    model = _read(path)
+    progress("Finding groups and families", 0, None)
+    flat = Flat(model)
+    algebra = Algebra(flat, recover(flat, check))
+    check()
+    with drafted(folder) as draft:
+        write_instance(model, algebra, draft)
+        check()
+        progress("Rebuilding from the description", 0, None)
+        if fault := disproof(model, algebra, draft, sandbox, stop):
+            raise CiteweaveError(
+                f"The description of {path} did not rebuild as the same model, so nothing was "
+                f"written: {fault}. `citeweave optimize` can still solve the file."
+            )
+        solution = solve(model, options, stop=stop, progress=progress)
+        optimum, note = write_optimum(solution, draft)
+        described = _bytes(draft / INSTANCE, *draft.glob("data/*"))
+        everything = described + _bytes(draft / PROGRAM, draft / NAMES)
+        source = _unpacked_bytes(path)
+    folder = folder.absolute()
+    families = [_family(rule) for rule in algebra.rules]
+    description = Description(
+        answer="",
+        warnings=[note] if note else [],
+        files=[str(folder / name) for name in (PAGE, PROGRAM, INSTANCE, NAMES)],
+        groups=[
+            VariableGroup(name=own.name, indexes=own.letters, size=len(g.keys), domain=g.domain)
+            for g, own in algebra.declarations.items()
+        ],
+        families=families,
+        variables=len(model.variables),
+        rows=len(model.rows),
+        rows_in_families=sum(family.rows for family in families),
+        rows_without_coefficient_table=sum(
+            f.rows for f in families if not f.needs_coefficient_table
+        ),
+        leftover_rows=len(algebra.leftover),
+        compression=source / described,
+        compression_of_all=source / everything,
+        rebuilt=True,
+        status=solution.status,
+        optimal_value=optimum,
+        folder=str(folder),
+    )
+    description.answer = answer(model.name, description)
+    return description
+
+
+def disproof(
+    model: LinearModel,
+    algebra: Algebra,
+    folder: Path,
+    sandbox: Sandbox,
+    stop: threading.Event | None = None,
+) -> str | None:
+    """How the model that the folder's files build differs from this one, if it does."""
+    problem = read_problem(folder)
+    tables = {name: table.frame for name, table in problem.tables.items()}
+    program = (folder / PROGRAM).read_text("utf-8")
+    try:
+        built = build(program, tables, problem.parameters, sandbox, stop=stop)
+    except BuildError as error:
+        return str(error).rstrip(".")
+    return difference(model, built.model, *labels(algebra))
+
+
+def _read(path: Path) -> LinearModel:
+    model = read_model(path)
+    if not len(model.variables):
+        raise InputError(f"{path} has no variables, so there is nothing to describe.")
+    if max(model.matrix.shape) > MOST_ROWS or model.matrix.nnz > MOST_ENTRIES:
+        raise InputError(
+            f"{path} is too large to describe. The limits are {MOST_ROWS:,} rows, as many variables "
+            f"and {MOST_ENTRIES:,} coefficients. `citeweave optimize` can still solve it."
+        )
+    return model
+
+
+def _family(rule: Rule) -> ConstraintFamily:
+    family = rule.family
+    return ConstraintFamily(
+        name=rule.name,
+        kind=family.kind,
+        rows=len(family.rows),
+        formula=formula(rule),
+        needs_coefficient_table=any(term.has_coefficient_table for term in family.terms),
+        needs_index_table=not family.is_loop,
+    )
+
+
+def _unpacked_bytes(path: Path) -> int:
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            return int(file.seek(0, os.SEEK_END))
+    except (OSError, lzma.LZMAError):  # A browser may unpack a file and keep its name.
+        return _bytes(path)
+
+
+def _bytes(*files: Path) -> int:
+    return sum(file.stat().st_size for file in files)
