@@ -7,8 +7,21 @@ from benchmarks import scale
 from benchmarks.generated import Field
 
 ON_A_LIBRARY = ("disruption", "lineage", "search")
-ON_GENERATED_DATA = ("scale", *ON_A_LIBRARY, "kills", "web_users")
-ON_REAL_DATA = {"importing": "articles", "embedding": "papers", "cold_ask": "papers"}
+ON_GENERATED_DATA = (
+    "scale",
+    *ON_A_LIBRARY,
+    "kills",
+    "web_users",
+    "million_variables",
+    "sandbox_runs",
+)
+ON_REAL_DATA = {
+    "importing": "articles",
+    "embedding": "papers",
+    "cold_ask": "papers",
+    "modelling": "instances",
+    "planted_faults": "instances",
+}
 
 
 def run(name: str, given: Namespace) -> str:

@@ -24,7 +24,7 @@ _HARNESS = Path(__file__).with_name("_harness")
 _SCRIPT = """\
 import gc
 gc.disable()
-from harness.main import main
+from building.main import main
 gc.enable()
 main()
 """
@@ -50,7 +50,7 @@ def build(
         "probe_seconds": min(PROBE_SECONDS, limits.cpu_seconds / 4, limits.wall_seconds / 4),
     }
     inputs: dict[str, Path | bytes] = {
-        "harness": _HARNESS,
+        "building": _HARNESS,
         "program.py": draft.text.encode(),
         "request.json": json.dumps(request).encode(),
         **pack(tables),

@@ -13,6 +13,7 @@ from citeweave.optimization.building._records import FailureKind
 from citeweave.optimization.linear import Axis, Group, LinearModel
 from citeweave.sandbox import Outcome
 
+_ROUNDING = 1e-9
 _Name = Annotated[str, Field(min_length=1, max_length=200)]
 _Key = Annotated[str, Field(max_length=1000)] | int | FiniteFloat
 
@@ -85,6 +86,9 @@ def read_model(header: Header, outcome: Outcome) -> LinearModel:
     _require(np.isfinite(matrix.data).all(), "a coefficient is not finite")
     lengths = [group.size for group in (*header.variables, *header.rows) for _ in group.keys]
     codes = iter(np.split(array("keys", np.int32, sum(lengths)), np.cumsum(lengths, dtype=int)))
+    row_limits = array("row_limits", np.float64, 2, height)
+    # A row that says 0.1 + 0.2 == 0.3, and no more, holds.
+    rounded = (np.diff(matrix.indptr)[1:] == 0) & (np.abs(row_limits) < _ROUNDING)
     return LinearModel(
         name="model" if header.name in ("", "unknown") else header.name,
         sense=header.sense,
@@ -92,7 +96,7 @@ def read_model(header: Header, outcome: Outcome) -> LinearModel:
         offset=header.offset,
         matrix=matrix[1:],
         variables=_axis(header.variables, array("bounds", np.float64, 2, width), codes),
-        rows=_axis(header.rows, array("row_limits", np.float64, 2, height), codes),
+        rows=_axis(header.rows, np.where(rounded, 0.0, row_limits), codes),
         integer=integer.astype(np.uint8) != 0,
     )
 

@@ -25,8 +25,9 @@ _REMEDIES = {
     "`pyo.Constraint.Skip` where there is no row.",
     r"does not have a proper value": "A constraint needs one of <=, >= and ==, between single "
     "values and not whole columns.",
-    r"positional argument": "A rule takes the model first, and then one argument for each index; a "
-    "set of pairs counts as two.",
+    r"positional argument|multiple indices": "Give `rule=` a function of the model first, and "
+    "then of each index; a set of pairs counts as two.",
+    r"only allow numeric": "An objective or expression is a sum, without <=, >= or ==.",
     r"reserved attribute": "Add an underscore to that name everywhere, as in `model.load_`.",
     r"truth value of an? (Series|DataFrame|array)|convert the series": "That is a whole column, "
     "not one value. Make a dict first, as in `dict(zip(frame[key], frame[column]))`.",

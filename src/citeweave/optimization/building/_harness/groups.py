@@ -122,7 +122,8 @@ def _index_names(component: Any) -> list[str]:
 def _set_names(index_set: Any) -> list[str]:
     names = []
     for factor in index_set.subsets(expand_all_set_operators=False):
-        named = factor.parent_block() is not None and factor.local_name.isidentifier()
+        block = factor.parent_block()
+        named = block is not None and block.component(factor.local_name) is factor
         name = _name(factor.parent_component())[: NAME_LENGTH - 10] if named else ""
         width = factor.dimen if isinstance(factor.dimen, int) else 1
         if width == 1:

@@ -66,7 +66,7 @@ class Program(logging.Handler):
         self._set_row = ConstraintData.set_value
         log = logging.getLogger("pyomo")
         log.handlers, log.propagate = [self], False
-        type(pyo.SolverFactory).__call__ = _Solver  # type: ignore[method-assign,assignment]
+        type(pyo.SolverFactory).__call__ = _Solver
 
     def run(self, inputs: Inputs, reads: Reads | None = None) -> Any:
         """The model. With `reads`, notes there what the program looked at."""

@@ -15,7 +15,6 @@ _LINEARISE = (
     "and big-M rows, abs, min or max by a new variable with a row for each case, and a ratio by "
     "multiplying through by its denominator."
 )
-_ROUNDING = 1e-9
 
 
 def only_objective(model: Any) -> Any:
@@ -38,7 +37,7 @@ def only_objective(model: Any) -> Any:
 
 def add_objective(objective: Any, terms: Terms) -> float:
     """Returns the objective's constant."""
-    if objective.expr is None or isinstance(objective.expr, EqualityExpression | str):
+    if objective.expr is None:
         raise refusal("objective", objective, "has no sum to optimise. Give it `expr=...`.")
     constant = _add(objective, terms, (objective.expr, 1.0))
     if not -inf < constant < inf:
@@ -55,8 +54,6 @@ def add_constraint(row: Any, terms: Terms) -> tuple[float, float]:
     if not (lower < inf and upper > -inf):
         limit = upper if lower < inf else lower
         raise refusal("number", row, f"has the limit {limit}. {EMPTY_CELL}")
-    if terms.starts[-1] == terms.starts[-2] and lower <= _ROUNDING and upper >= -_ROUNDING:
-        return min(lower, 0.0), max(upper, 0.0)
     return lower, upper
 
 

@@ -40,7 +40,7 @@ def tracked_frame(frame: pd.DataFrame, read: set[Any]) -> pd.DataFrame:
                 return plain[key]
             return super().__getitem__(key)
 
-        def __getattr__(self, name: str) -> Any:
+        def __getattr__(self, name: str) -> Any:  # type: ignore[misc]
             if name == "_mgr":
                 # All of pandas reaches the cells through this, so from here on it is any frame.
                 read.update(frame.columns)

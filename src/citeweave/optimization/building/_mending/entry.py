@@ -2,9 +2,10 @@
 
 import ast
 import re
+from itertools import dropwhile
 
 from citeweave.optimization.building._mending.draft import Draft, first_line, last_line
-from citeweave.optimization.building._mending.solving import drop_from
+from citeweave.optimization.building._mending.solving import drop_from, drop_last_prints
 from citeweave.optimization.building._mending.syntax import (
     assigned,
     called,
@@ -36,10 +37,12 @@ def provide_build(draft: Draft, tables: list[str], parameters: list[str]) -> Non
     is_build = builder is not None and builder.name == "build"
     made = assigned(top, builder.name) if builder else None
     if not is_build and (model := model_made(top) or made):
+        _take_model_alone(draft, tree, builder)
+        drop_last_prints(draft)
         _wrap(draft, model)
     elif builder is None:
         raise BuildError("no_model", f"The program builds no Pyomo model. {_CONTRACT}")
-    elif made and changes(top, made):
+    elif made and changes(walk_scope(_after_call(tree, builder.name))):
         _wrap(draft, made)
     else:
         _drop_trial_run(draft, tree, builder)
@@ -54,7 +57,7 @@ def _builder(tree: ast.Module) -> ast.FunctionDef | None:
     for function in functions.values():
         nodes = list(walk_scope(function.body))
         extended = assigned(nodes, chosen.name) if chosen else None
-        if model_made(nodes) or (extended and changes(nodes, extended)):
+        if model_made(nodes) or (extended and changes(nodes)):
             chosen = function
     return chosen
 
@@ -69,18 +72,32 @@ def _add_return(draft: Draft, builder: ast.FunctionDef) -> None:
         draft.mends.append("it now returns its model")
 
 
+def _after_call(tree: ast.Module, name: str) -> list[ast.stmt]:
+    """The top-level statements from the first that calls this function."""
+    return list(dropwhile(lambda each: name not in map(called, walk_scope([each])), tree.body))
+
+
+def _take_model_alone(draft: Draft, tree: ast.Module, builder: ast.FunctionDef | None) -> None:
+    """`model, results = solve_it()` cannot stand, once that function ends before it solves."""
+    tail = _after_call(tree, builder.name) if builder else []
+    if builder and tail and isinstance(statement := tail[0], ast.Assign):
+        target, ending = statement.targets[0], builder.body[-1]
+        returns_one = isinstance(ending, ast.Return) and isinstance(ending.value, ast.Name)
+        if isinstance(target, ast.Tuple) and returns_one:
+            draft.rewrite([(target, ast.unparse(target.elts[0]))])
+
+
 def _drop_trial_run(draft: Draft, tree: ast.Module, builder: ast.FunctionDef) -> None:
     """Drop a call of the builder at the top level, with its sample inputs and all that follows."""
     inputs = {"tables", "parameters"} & {argument.arg for argument in builder.args.args}
-    for place, statement in enumerate(tree.body):
-        if any(called(node) == builder.name for node in walk_scope([statement])):
-            samples = [
-                each
-                for each in tree.body[:place]
-                if isinstance(each, ast.Assign) and root(each.targets[0]) in inputs
-            ]
-            drop_from(draft, [*samples, *tree.body[place:]])
-            return
+    if tail := _after_call(tree, builder.name):
+        samples = [
+            each
+            for each in tree.body[: -len(tail)]
+            if isinstance(each, ast.Assign) and root(each.targets[0]) in inputs
+        ]
+        drop_from(draft, [*samples, *tail])
+        draft.mends.append(f"its own call of `{builder.name}` was left out")
 
 
 def _adapt(draft: Draft, name: str, tables: list[str], parameters: list[str]) -> None:

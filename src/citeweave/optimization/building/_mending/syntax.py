@@ -1,6 +1,7 @@
 """Questions about a program's syntax tree."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
 
@@ -12,8 +13,8 @@ COMPONENTS = words(
     "Block Constraint ConstraintList Expression Objective Param RangeSet Set Var VarList"
 )
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_CHANGES = words(
-    "activate add add_component deactivate del_component fix set_value setlb setub unfix"
+_CHANGES = COMPONENTS | words(
+    "activate add_component deactivate del_component fix set_value setattr setlb setub unfix"
 )
 
 
@@ -59,23 +60,26 @@ def model_made(nodes: Iterable[ast.AST]) -> str | None:
     return assigned(nodes, "create_instance") or assigned(nodes, "ConcreteModel", "AbstractModel")
 
 
-def changes(nodes: Iterable[ast.AST], model: str) -> list[int]:
-    """The lines at which the model of this name is changed."""
-    return [
-        node.lineno
-        for node in nodes
-        if (isinstance(node, ast.Call) and called(node) in _CHANGES and root(node.func) == model)
-        or (
-            isinstance(node, ast.Attribute | ast.Subscript)
-            and not isinstance(node.ctx, ast.Load)
-            and root(node) == model
-        )
-    ]
+def changes(nodes: Iterable[ast.AST]) -> list[int]:
+    """The lines that look as if they change a model, under whatever name."""
+    return [node.lineno for node in nodes if isinstance(node, ast.expr) and _is_change(node)]
+
+
+def _is_change(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call) and called(node) == "add":
+        # Python's sets have an `add` too.
+        is_on_model = isinstance(getattr(node.func, "value", None), ast.Attribute)
+        return is_on_model or any(isinstance(part, ast.Compare) for part in ast.walk(node))
+    if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        target = re.sub(r"\[.*\]", "", ast.unparse(node))
+        return "." in target and not re.search(r"\.(options|config|loc|at|iloc|columns)\b", target)
+    return called(node) in _CHANGES
 
 
 def names(tree: ast.AST) -> tuple[set[str], set[str]]:
     """The names that are read, and those that are bound, in any scope."""
-    read, bound = set(), set()
+    read: set[str] = set()
+    bound: set[str] = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)
