@@ -40,7 +40,9 @@ def capacities(source):
 def test_what_is_saved_comes_back(folder, name):
     saved, loaded = shipping.source(), load_source(folder / name)
     assert is_saved(folder / name)
-    assert replace(loaded, problem=None, changes=()) == replace(saved, problem=None)
+    assert (loaded.specification, loaded.parameters) == (saved.specification, saved.parameters)
+    assert loaded.program.endswith(saved.program)
+    assert (folder / "model.py").read_text().startswith(loaded.program)  # so line numbers agree
     for field in ("name", "text", "sentences", "parameters", "descriptions", "warnings"):
         assert getattr(loaded.problem, field) == getattr(saved.problem, field)
     for table in saved.problem.tables.values():
@@ -81,7 +83,7 @@ def test_edits_in_an_editor_and_a_spreadsheet_are_picked_up_and_kept(folder):
     assert capacities(source) == [41.5, 60]
     assert source.specification.parameters[2].value == source.parameters["toll"] == 7
     assert source.problem.parameters == {"demand": {"York": 1}}
-    assert source.program == shipping.PROGRAM.replace("<= cap[p]", "<= 2 * cap[p]")
+    assert source.program.endswith(shipping.PROGRAM.replace("<= cap[p]", "<= 2 * cap[p]"))
     assert "data/plants.csv was edited" in source.changes
     save_source(source, folder)
     assert (folder / "earlier/1/data/plants.csv").read_bytes() == theirs
@@ -130,7 +132,9 @@ def test_an_instance_is_a_program_only_when_that_is_named(tmp_path):
     (tmp_path / "instance.json").write_text(json.dumps(instance))
     (tmp_path / "model.py").write_text(shipping.PROGRAM)
     assert not is_saved(tmp_path)
-    assert load_source(tmp_path / "model.py", changes={"budget": "4"}).parameters == {"budget": 4}
+    source = load_source(tmp_path / "model.py", changes={"budget": "4"})
+    assert source.parameters == {"budget": 4}
+    assert "never names budget" in source.problem.warnings[-1]
 
 
 def test_changes_are_made_and_stated(folder):

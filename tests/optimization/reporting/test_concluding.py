@@ -96,7 +96,15 @@ def test_a_conflict_is_told_in_the_users_words_and_leaves_no_solution(best, tmp_
     conditions = [bound, *(row_condition(model, row) for row in (0, 2, 1))]
     solution = Solution("infeasible", conflict=Conflict(conditions=conditions, minimal=True))
     optimum = concluded(solution, tmp_path, model)
-    told = [shipping.SENTENCES[1], "<= 40", "<= 60", shipping.SENTENCES[2], ">= 200", "What to try"]
+    told = [
+        shipping.SENTENCES[1],
+        "<= 40",
+        "<= 60",
+        "add up to 100",
+        shipping.SENTENCES[2],
+        ">= 200",
+        "What to try",
+    ]
     assert sorted(told, key=optimum.answer.index) == told
     assert "Verified" not in optimum.answer
     assert len(pd.read_csv(tmp_path / "conflict.csv")) == 4
@@ -122,7 +130,9 @@ def test_other_outcomes(best, tmp_path):
     assert "No solution can be below 150. The gap is 13%." in answer
     assert "Shadow prices do not apply" in answer
     assert concluded(replace(stopped, bound=-np.inf, gap=np.inf), tmp_path).gap is None
-    assert "Time ran out" in concluded(Solution("time_limit", bound=-np.inf), tmp_path).answer
+    late = Solution("time_limit", bound=-np.inf, notes=["The time limit came before any solution."])
+    optimum = concluded(late, tmp_path)
+    assert ("Time ran out" in optimum.answer, optimum.warnings) == (True, [])
     assert stored(tmp_path)["bound"] is None
     loose = Solution("unbounded", unbounded={"ship[Leeds,York]": 1.0})
     assert "| `ship[Leeds,York]` | up | 1 | Loads sent |" in concluded(loose, tmp_path).answer
@@ -156,7 +166,7 @@ def test_a_failure_keeps_its_program_and_harms_no_earlier_model(best, tmp_path):
     assert stored(tmp_path)["status"] == "optimal"
     failed("Line 1", "execution", source=replace(shipping.source(), program="x ="), folder=tmp_path)
     assert stored(tmp_path)["status"] == "failed"
-    assert load_source(tmp_path).program == "x =\n"
+    assert load_source(tmp_path).program.endswith("\nx =\n")
     assert shipping.PROGRAM in (tmp_path / "earlier/1/model.py").read_text()
 
 

@@ -5,7 +5,7 @@ from citeweave.optimization.keeping._folder import Draft, check_destination
 from citeweave.optimization.keeping._loading import is_saved, load_source
 from citeweave.optimization.keeping._manifest import digest
 from citeweave.optimization.keeping._saving import draft_source, save_source
-from citeweave.optimization.keeping._source import Source
+from citeweave.optimization.keeping._source import Source, is_named
 
 __all__ = [
     "Draft",
@@ -13,6 +13,7 @@ __all__ = [
     "check_destination",
     "digest",
     "draft_source",
+    "is_named",
     "is_saved",
     "load_source",
     "parse_changes",

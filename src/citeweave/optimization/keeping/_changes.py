@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from citeweave.core.errors import InputError
-from citeweave.optimization.keeping._source import Source
+from citeweave.optimization.keeping._source import Source, is_named
 
 _NAME = re.compile(r"(?P<base>[^\[]+?)\s*(?:\[(?P<keys>.*)\])?", re.S)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
@@ -38,20 +38,22 @@ def changed(source: Source, changes: Mapping[str, Any]) -> Source:
         return source
     parameters, tables = copy.deepcopy(source.parameters), dict(source.problem.tables)
     columns = {f"{name}.{c}": (name, c) for name, table in tables.items() for c in table.frame}
-    said = list(source.changes)
+    said, warnings = list(source.changes), list(source.problem.warnings)
     for name, value in changes.items():
         found = _NAME.fullmatch(name.strip())
         is_whole = not found or name in parameters or name in columns
         base, keys = (name, None) if is_whole or not found else (found["base"], found["keys"])
         if base in parameters:
             old, new = _set_parameter(parameters, base, keys, value)
+            if not is_named(base, source.program):
+                warnings.append(f"The program never names {base}, so setting it may do nothing.")
         else:
             table, column = columns[_column_named(base, source, list(columns))]
             frame = tables[table].frame.copy()
             old, new = _set_cell(frame, f"{table}.{column}", column, keys, value)
             tables[table] = replace(tables[table], frame=frame)
         said.append(f"{name} is now {_shown(new)} (it was {_shown(old)})")
-    problem = replace(source.problem, tables=tables)
+    problem = replace(source.problem, tables=tables, warnings=warnings)
     return replace(source, problem=problem, parameters=parameters, changes=said)
 
 

@@ -23,6 +23,7 @@ from citeweave.optimization.keeping._source import (
     SPECIFICATION,
     WORDS,
     Source,
+    is_named,
 )
 from citeweave.optimization.problem import Problem, read_problem
 from citeweave.optimization.specification import Specification
@@ -104,6 +105,8 @@ def _tables(
         f"{DATA}/{file.name}": file
         for file in sorted((folder / DATA).glob("*"))
         if file.suffix.lower() in _TABLES and not file.name.startswith((".", "~$"))
+        # What lies beside a program of the user's may have nothing to do with it.
+        if manifest.files or author_of(script) or is_named(file.stem, script)
     }
     tables: dict[str, Table] = {}
     origins: dict[str, str] = {}
@@ -115,7 +118,7 @@ def _tables(
         for name, table in read.tables.items():
             if not is_theirs and len(read.tables) == 1:
                 name = files[origin].stem
-            is_known = f"{DATA}/{name}.csv" in manifest.files or _is_named(name, script)
+            is_known = f"{DATA}/{name}.csv" in manifest.files or is_named(name, script)
             if manifest.files and not is_known:
                 warnings.append(_unused(table, name))
                 continue
@@ -146,15 +149,11 @@ def _with_data(source: Source, data: Sequence[Path]) -> Source:
         if old := known.get(name.casefold()):
             tables[old] = replace(table, name=old)
             said.append(f"the table {old} was replaced by {table.place}")
-        elif not known or _is_named(name, source.program):
+        elif not known or is_named(name, source.program):
             tables[name] = table
         else:
             warnings.append(f"{_unused(table, name)} Its tables are {', '.join(problem.tables)}.")
     return replace(source, problem=replace(problem, tables=tables, warnings=warnings), changes=said)
-
-
-def _is_named(table: str, program: str) -> bool:
-    return any(f"{quote}{table}{quote}" in program for quote in "'\"")
 
 
 def _unused(table: Table, name: str) -> str:

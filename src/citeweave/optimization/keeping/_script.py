@@ -65,12 +65,13 @@ def as_script(source: Source) -> str:
         for name, table in source.problem.tables.items()
     }
     footer = _FOOTER.replace("TEXT_COLUMNS", repr(text_columns))
-    program = program_in(source.program).removesuffix("\n")
+    program = _OUR_HEADER.sub("", program_in(source.program)).removesuffix("\n")
     return f"{_HEADER.format(_AUTHORS[source.author])}{program}\n\n\n{footer}"
 
 
 def program_in(script: str) -> str:
-    return _OUR_FOOTER.sub("", _OUR_HEADER.sub("", script.replace("\r\n", "\n")))
+    """The header stays, so that an error's line number is the one in the user's editor."""
+    return _OUR_FOOTER.sub("", script.replace("\r\n", "\n"))
 
 
 def author_of(script: str) -> Author | None:

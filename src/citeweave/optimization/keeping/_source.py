@@ -28,3 +28,8 @@ class Source:
     """Who wrote the program."""
     changes: Sequence[str] = ()
     """How this differs from what was saved, in plain text."""
+
+
+def is_named(name: str, program: str) -> bool:
+    """Whether the program seems to ask for a table or a parameter."""
+    return any(f"{quote}{name}{quote}" in program for quote in "'\"")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from citeweave.core.optima import Candidate, Finding
 from citeweave.core.text import counted
-from citeweave.optimization.keeping import Source
+from citeweave.optimization.keeping import Source, is_named
 from citeweave.optimization.reporting._decisions import decisions, limits
 from citeweave.optimization.reporting._glossary import is_flat
 from citeweave.optimization.reporting._obstacles import conflict_section, unbounded_section
@@ -106,7 +106,9 @@ def next_steps(
 
 def _example(source: Source) -> str | None:
     """A setting that works as it stands, since it repeats today's value."""
-    for name, value in source.parameters.items():
+    stated = [each.name for each in source.specification.parameters] if source.specification else []
+    for name in (*stated, *source.parameters):
+        value = source.parameters.get(name) if is_named(name, source.program) else None
         if isinstance(value, dict) and value:
             key, value = next(iter(value.items()))
             name = f"{name}[{key}]"

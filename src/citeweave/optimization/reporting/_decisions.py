@@ -99,7 +99,9 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
         return
     yield "## What limits the result"
     if not priced:
-        yield "These limits are met exactly, with no room to spare:"
+        has_idle = (solved.binding & ~solved.is_equation & solved.is_idle).any()
+        aside = " (leaving out those on things that are not used at all)" * bool(has_idle)
+        yield f"These limits are met exactly, with no room to spare{aside}:"
         yield bullets(tight)
         if solved.solution.duals is not None:
             yield "None has a shadow price above zero, so easing any one alone gains nothing."
@@ -131,7 +133,7 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
 
 def _tight_families(solved: Solved, most: int) -> Iterator[str]:
     axis = solved.model.rows
-    tight = np.flatnonzero(solved.binding & ~solved.is_equation)
+    tight = np.flatnonzero(solved.binding & ~solved.is_equation & ~solved.is_idle)
     families, firsts, counts = np.unique(
         np.searchsorted(axis.starts, tight, side="right") - 1, return_index=True, return_counts=True
     )

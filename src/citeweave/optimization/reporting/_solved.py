@@ -87,6 +87,11 @@ class Solved:
     def is_equation(self) -> NDArray[np.bool_]:
         return np.equal(self.model.rows.lower, self.model.rows.upper)
 
+    @cached_property
+    def is_idle(self) -> NDArray[np.bool_]:
+        """Rows whose variables are all zero, such as the capacity of a plant that is shut."""
+        return np.equal(abs(self.model.matrix) @ np.abs(np.asarray(self.values)), 0)
+
     def dearest(self, most: int) -> list[Limit]:
         """An equation is always met exactly, so it counts only when it has a price."""
         if self.values is None:
@@ -106,7 +111,8 @@ class Solved:
         )
         found = np.flatnonzero(counts)
         limits = []
-        for at in found[np.argsort(-np.abs(prices[found]), kind="stable")[:most]].tolist():
+        is_idle = np.append(self.is_idle, np.zeros(len(variables), dtype=bool))[found]
+        for at in found[np.lexsort((is_idle, -np.abs(prices[found])))[:most]].tolist():
             limit = self._row(at) if at < rows else self._bound(at - rows, self.values[at - rows])
             limit.condition.shadow_price = None if duals is None else float(prices[at])
             limits.append(limit)
