@@ -43,13 +43,14 @@ def choose(allow_unisolated: bool) -> Backend:
         if _faults[backend.name] is None:
             return backend
         faults.append(f"{backend.name}: {_faults[backend.name]}")
+    cause = f"Generated code cannot be isolated here ({'; '.join(faults) or sys.platform})."
+    if _named():  # Another kind may work, so the setting must not lead to having none.
+        raise SandboxError(f"{cause} Unset {SETTING} to try every kind.")
     if allow_unisolated:
         return UNISOLATED
     remedy = _REMEDIES.get(sys.platform, "Run Citeweave in a Linux container")
     raise SandboxError(
-        f"Generated code cannot be isolated here ({'; '.join(faults) or sys.platform}). "
-        f"{f'Unset {SETTING}' if _named() else remedy}, "
-        "or pass --allow-unisolated to let it use your files and network."
+        f"{cause} {remedy}, or pass --allow-unisolated to let it use your files and network."
     )
 
 

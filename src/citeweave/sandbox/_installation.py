@@ -52,7 +52,8 @@ def import_path() -> list[str]:
 
 @cache
 def readable() -> list[Path]:
-    paths = [sys.executable, Path(sys.prefix, "pyvenv.cfg"), INSIDE, *import_path(), *_SYSTEM]
+    paths = [Path(sys.prefix, "pyvenv.cfg"), INSIDE]
+    paths += map(Path, (sys.executable, *import_path(), *_SYSTEM))
     folders = [Path(sys.base_prefix, "lib"), Path(sys.prefix, "lib"), Path("/usr/local/lib")]
     architecture = sysconfig.get_config_var("MULTIARCH") or f"{os.uname().machine}-linux-gnu"
     if Path("/usr/lib", architecture).is_dir():
@@ -64,7 +65,7 @@ def readable() -> list[Path]:
             paths.append(folder)
         else:
             paths += [*folder.glob("*.so"), *folder.glob("*.so.*"), *folder.glob("*.dylib")]
-    return [path for path in dict.fromkeys(map(Path, paths)) if os.access(path, os.F_OK)]
+    return [path for path in dict.fromkeys(paths) if os.access(path, os.F_OK)]
 
 
 def environment(scratch: Path) -> dict[str, str]:

@@ -117,7 +117,7 @@ class Interpreter:
             "harness": harness,
             **backend.setup(),
         }
-        python = [sys.executable, "-P", "-c", _BOOT, setup]
+        python = [sys.executable, "-P", "-c", _BOOT, str(setup)]
         try:
             setup.write_text(json.dumps(settings))
             with self._log.open("wb") as log:

@@ -167,7 +167,7 @@ def _read_lines(data: bytes) -> tuple[list[Any], tuple[str | None, str], bool]:
     values: list[Any] = []
     *lines, _unfinished = data.split(b"\n")
     for line in lines:
-        if line[:1] == protocol.FINISHED:
+        if not line:
             return values, (None, ""), True
         try:
             value = parse_json(line[1:], "A reply")

@@ -5,6 +5,8 @@ import select
 import socket
 from contextlib import suppress
 
+from citeweave.sandbox._inside import protocol
+
 _PIECE = 2**16
 
 
@@ -15,6 +17,7 @@ class Streams:
         self.stdout, self.stderr, self.lines = bytearray(), bytearray(), bytearray()
         self.theirs: list[int] = []
         self._room = int(most_bytes)
+        self._has_replied = False
         self._open: set[int] = set()
         self._sinks: dict[int, bytearray] = {}
         self._unsent: dict[int, memoryview] = {}
@@ -98,7 +101,13 @@ class Streams:
             return False
         except ConnectionError:
             piece = b""
-        self._sinks[descriptor] += piece[: self._room]
+        sink = self._sinks[descriptor]
+        if (
+            piece and sink is self.lines and not self._has_replied
+        ):  # The closing line is ours, and is free.
+            self._has_replied = True
+            self._room += len(protocol.FINISHED)
+        sink += piece[: self._room]
         self.is_overflowing |= len(piece) > self._room
         self._room = max(self._room - len(piece), 0)
         if piece and not self.is_overflowing:

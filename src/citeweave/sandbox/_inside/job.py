@@ -60,7 +60,7 @@ def run_handler(handle: "Callable[[Any], Iterable[Any]]") -> "NoReturn":
                 break
             _send(protocol.VALUE, value)
         else:
-            _send(protocol.FINISHED, None)
+            os.write(protocol.CHANNEL, protocol.FINISHED)
         code = 0
     except SystemExit as error:
         code = error.code & 0xFF if isinstance(error.code, int) else int(error.code is not None)

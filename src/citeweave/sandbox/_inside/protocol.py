@@ -17,5 +17,7 @@ CHANNEL = 3
 REPORT = struct.Struct("iid")
 CONFINED, READY, STRAGGLERS, ENDED = range(4)
 
-# Each line from a job starts with one of these.
-VALUE, FAILURE, FINISHED = b"v", b"f", b"."
+# Each line from a job starts with one of these, and goes on in JSON.
+VALUE, FAILURE = b"v", b"f"
+# An empty line says that the handler has finished.
+FINISHED = b"\n"

@@ -60,7 +60,7 @@ def _confine(setup: "dict[str, Any]", control: _socket.socket) -> None:
     control.sendmsg([protocol.REPORT.pack(protocol.CONFINED, 0, 0)], [rights])
     os.close(listener)
     confining.add_filter(closing_filter)
-    substitutes.install(setup["scratch"])
+    substitutes.install(setup["scratch"], is_landlock=setup["landlock"])
 
 
 def _point_nowhere(*descriptors: int) -> None:

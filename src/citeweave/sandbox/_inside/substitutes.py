@@ -1,9 +1,11 @@
 """Harmless stand-ins for things that ordinary libraries use and the filter forbids."""
 
-import _multiprocessing
+import _multiprocessing  # type: ignore[import-not-found]
 import ctypes
+import errno
 import mmap
 import os
+import stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,10 +18,37 @@ _SemLock: "Any" = _multiprocessing.SemLock
 _pages: list[mmap.mmap] = []
 
 
-def install(scratch: str) -> None:
+def install(scratch: str, *, is_landlock: bool) -> None:
     vars(_multiprocessing)["SemLock"] = _UnnamedSemLock
     for name in ("chmod", "utime"):
-        setattr(os, name, _idle_within(scratch, getattr(os, name)))
+        _replace(name, _idle_within(scratch, getattr(os, name)))
+    if is_landlock:
+        _replace("stat", _hiding_unreadable(scratch, os.stat))
+
+
+def _replace(name: str, substitute: "Callable[..., Any]") -> None:
+    for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+        if getattr(os, name) in able:
+            able.add(substitute)
+    setattr(os, name, substitute)
+
+
+def _hiding_unreadable(scratch: str, look: "Callable[..., os.stat_result]") -> "Callable[..., Any]":
+    """Landlock shows files that it will not open, which trips up `mimetypes` and scikit-learn."""
+
+    def substitute(path: "Any", **options: object) -> os.stat_result:
+        found = look(path, **options)
+        name = "" if isinstance(path, int) else os.fsdecode(path)
+        is_outside = name.startswith("/") and not name.startswith(scratch)
+        # Other folders may lie on the way to something readable.
+        if is_outside and (stat.S_ISREG(found.st_mode) or name.startswith(("/proc/", "/sys/"))):
+            try:
+                os.close(os.open(name, os.O_RDONLY))
+            except PermissionError:
+                raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name) from None
+        return found
+
+    return substitute
 
 
 class _UnnamedSemLock:
