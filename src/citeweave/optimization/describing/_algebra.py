@@ -22,6 +22,15 @@ from citeweave.optimization.describing._structure import (
 Loops = list[tuple[str, str]]
 """Indexes, and what they run over."""
 _UNNAMED = {"continuous": "x", "binary": "y", "integer": "z"}
+_SHORT = {
+    "variable upper bound": "upper_link",
+    "variable lower bound": "lower_link",
+    "switched capacity": "switch",
+    "period balance": "carry",
+    "flow balance": "flow",
+    "fixed total": "fixed",
+    "big-M": "big_m",
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,7 @@ class Algebra:
         return Declaration(group, name, letters, loops, lower, upper, cost, self._reading())
 
     def _rule(self, family: Family) -> Rule:
-        data, kind = self.data, family.kind.lower().replace(" ", "_").replace("-", "_")
+        data, kind = self.data, _SHORT.get(family.kind, family.kind.replace(" ", "_"))
         is_telling = len(family.stem) > 2
         name = data.name(family.stem if is_telling else f"{kind}_{family.stem}".rstrip("_"))
         letters = data.letters(sets_of(family.keys))

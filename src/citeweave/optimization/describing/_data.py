@@ -19,7 +19,7 @@ from citeweave.optimization.describing._structure import (
 
 _SET_NAMES = "IJKLNPQRSTUVW"
 _OURS = """pyo model tables parameters build members column grouped defaultdict row variable group
-key member other other_terms other_lower other_upper"""
+total terms weight objective key member other other_terms other_lower other_upper"""
 _MOST_LISTED = 30
 
 

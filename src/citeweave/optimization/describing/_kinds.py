@@ -45,7 +45,7 @@ def kind_of(family: Family) -> str | None:
     # Only a node may lack one of its tabled sums. Otherwise any rows at all could share a form.
     if kind != "flow balance" and not all(all(t.entries) for t in terms if t.how != "loop"):
         return None
-    return kind or ("relation" if _is_regular(family) else None)
+    return kind or ("relation" if len(family.rows) >= LEAST_SIZE and _is_regular(family) else None)
 
 
 def _sums_whole_slices(family: Family) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from citeweave.optimization.describing._algebra import Algebra, Declaration, Rule
 from citeweave.optimization.describing._data import plain
+from citeweave.optimization.describing._kinds import MEANINGS
 from citeweave.optimization.linear import LinearModel
 
 _WIDTH = 92
@@ -104,7 +105,8 @@ def _objective(model: LinearModel, algebra: Algebra) -> list[str]:
 
 
 def _rule(rule: Rule) -> Iterator[str]:
-    yield f"# {rule.family.kind[0].upper()}{rule.family.kind[1:]}."
+    kind = rule.family.kind
+    yield f"# {kind[0].upper()}{kind[1:]}: {MEANINGS[kind]}."
     yield from rule.reading + [""] * bool(rule.reading)
     yield f"@model.Constraint({', '.join(over for _, over in rule.loops)})"
     yield f"def {rule.name}({', '.join(['model', *(index for index, _ in rule.loops)])}):"

@@ -29,7 +29,9 @@ def recover(flat: Flat, check: Callable[[], None] = lambda: None) -> Structure:
     for groups, worth in _groupings(flat):
         check()
         finder = FamilyFinder(flat, groups, check)
-        families = finder.find([named for named in named_rows if len(named.keys) < len(rows)])
+        # One stem for every row says nothing, unless the variables' names are telling too.
+        telling = [n for n in named_rows if len(n.keys) < len(rows) or worth == _WORTH_OF_NAMES]
+        families = finder.find(telling)
         placed = {row for family in families for row in family.rows}
         structure = Structure(groups, families, [row for row in rows if row not in placed])
         if not structure.leftover and all(family.is_loop for family in families):

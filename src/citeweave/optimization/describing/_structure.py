@@ -198,7 +198,7 @@ class Family:
     @cached_property
     def cells(self) -> int:
         """Roughly what it takes to write down, with its rule counted as so many cells."""
-        rule = 12 + sum(4 + term.cells for term in self.terms)
+        rule = 20 + sum(4 + term.cells for term in self.terms)
         return rule + self.limit.cells + key_cells(self.keys)
 
 

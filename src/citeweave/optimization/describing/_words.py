@@ -46,7 +46,7 @@ def formula(rule: Rule) -> str:
 
 def about(sheet: Sheet) -> str:
     columns = f" Gives {', '.join(sheet.columns)}." * bool(sheet.columns)
-    return " ".join([f"A row for each {','.join(sheet.indexes)}.{columns}", *sheet.notes])
+    return " ".join([f"Indexed by {', '.join(sheet.indexes)}.{columns}", *sheet.notes])
 
 
 def model_page(model: LinearModel, algebra: Algebra) -> str:

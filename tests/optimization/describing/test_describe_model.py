@@ -1,0 +1,120 @@
+import json
+import threading
+
+import pytest
+
+from citeweave.core.errors import CiteweaveError, InputError, StoppedError
+from citeweave.optimization.describing import _describing, _instance, describe_model
+from citeweave.optimization.describing._algebra import Algebra
+from citeweave.optimization.describing._folder import check_destination, drafted
+from citeweave.optimization.describing._recovering import recover
+from citeweave.optimization.describing._structure import Flat
+from citeweave.optimization.formats import write_model
+from citeweave.optimization.keeping import is_saved, load_source
+from citeweave.sandbox import Sandbox
+from tests.support import flat_models
+
+
+@pytest.fixture
+def flat_file(tmp_path):
+    write_model(flat_models.lot_sizing().model(), file := tmp_path / "lots.mps")
+    return file
+
+
+def test_a_file_becomes_an_instance_that_needs_no_chat_model(flat_file, tmp_path):
+    folder = tmp_path / "lots"
+    found = describe_model(flat_file, folder, Sandbox())
+
+    assert (found.rebuilt, found.rows_in_families, found.leftover_rows) == (True, 49, 0)
+    instance = json.loads((folder / "instance.json").read_text())
+    assert instance["optimal_value"] == found.optimal_value > 0
+    words = instance["abstract_problem"].format(**instance["parameters"])
+    assert "make[i, j] - 1000 * setup[i, j] <= 0 for each i in I and j in J" in words
+    assert all((folder / file["path"]).is_file() for file in instance["files"].values())
+    assert json.loads((folder / "names.json").read_text())["variables"]["make[2,6]"] == "make_2_6"
+    assert is_saved(folder)
+    assert load_source(folder).parameters == instance["parameters"]
+    check_destination(folder)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        *(flat_models.jumble(seed).model() for seed in range(4)),
+        flat_models.network_design().model(),
+        flat_models.network_design().model(scrambled=True),
+    ],
+)
+def test_any_model_rebuilds_exactly(model, tmp_path):
+    flat = Flat(model)
+    algebra = Algebra(flat, recover(flat))
+    _instance.write_instance(model, algebra, tmp_path)
+    assert _describing.disproof(model, algebra, tmp_path, Sandbox()) is None
+
+
+def test_a_wrong_number_in_a_written_table_is_caught(flat_file, tmp_path, monkeypatch):
+    def spoiled(model, algebra, folder):
+        algebra.data.sheets[0].columns["make_cost"][0] += 1e-12
+        _instance.write_instance(model, algebra, folder)
+
+    monkeypatch.setattr(_describing, "write_instance", spoiled)
+    with pytest.raises(CiteweaveError, match="the cost of make_0_0"):
+        describe_model(flat_file, tmp_path / "lots", Sandbox())
+    assert list(tmp_path.iterdir()) == [flat_file]
+
+
+def test_stopping_leaves_nothing(flat_file, tmp_path):
+    stop = threading.Event()
+
+    def progress(stage, done, total):
+        if stage.startswith("Rebuilding"):
+            stop.set()
+
+    with pytest.raises(StoppedError):
+        describe_model(flat_file, tmp_path / "lots", Sandbox(), stop=stop, progress=progress)
+    assert list(tmp_path.iterdir()) == [flat_file]
+
+
+def test_too_large_a_model_is_refused(flat_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(_describing, "MOST_ROWS", 10)
+    with pytest.raises(InputError, match="too large"):
+        describe_model(flat_file, tmp_path / "lots", Sandbox())
+
+
+@pytest.mark.parametrize(
+    ("status", "verified", "recorded"),
+    [
+        ("optimal", True, 7.0),
+        ("optimal", False, None),
+        ("feasible", True, None),
+        ("unbounded", False, None),
+        ("infeasible", False, "infeasible"),
+    ],
+)
+def test_only_a_verified_optimum_is_recorded(tmp_path, status, verified, recorded):
+    (file := tmp_path / "instance.json").write_text('{"optimal_value": null}')
+    solution = type("Solution", (), {"status": status, "verified": verified, "objective": 7.0})
+    _instance.write_optimum(solution, tmp_path)
+    instance = json.loads(file.read_text())
+    assert instance["optimal_value"] == recorded
+    assert ("optimal_value_note" in instance) == (recorded is None)
+
+
+def write(folder, name):
+    with drafted(folder) as draft:
+        (draft / name).write_text("ours")
+
+
+def test_an_earlier_description_is_replaced_whole(tmp_path):
+    write(tmp_path / "out", "first.csv")
+    write(tmp_path / "out", "second.csv")
+    assert {file.name for file in tmp_path.rglob("*")} == {"out", "second.csv", "description.json"}
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "first.csv", "description.json"])
+def test_the_users_files_and_edits_are_never_replaced(tmp_path, name):
+    write(tmp_path / "out", "first.csv")
+    (theirs := tmp_path / "out" / name).write_text("theirs")
+    with pytest.raises(InputError, match="new or empty folder"):
+        write(tmp_path / "out", "second.csv")
+    assert theirs.read_text() == "theirs"
