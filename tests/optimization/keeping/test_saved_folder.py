@@ -173,6 +173,7 @@ def test_a_change_that_fits_nothing_is_refused(folder, setting, message):
         ("manifest.json", '"version": 1', '"version": 2', "newer Citeweave"),
         ("manifest.json", '"model.py"', '"../model.py"', "damaged"),
         ("parameters.json", '"toll": 1', '"toll": 1,', "not valid JSON"),
+        ("parameters.json", "30", '"30"', "demand must hold only numbers"),
         ("specification.json", "minimize", "least", "objective.sense"),
     ],
 )

@@ -37,7 +37,7 @@ def changed(source: Source, changes: Mapping[str, Any]) -> Source:
     if not changes:
         return source
     parameters, tables = copy.deepcopy(source.parameters), dict(source.problem.tables)
-    columns = {f"{name}.{c}": (name, c) for name, table in tables.items() for c in table.frame}
+    columns = {f"{name}.{c}": (name, str(c)) for name, table in tables.items() for c in table.frame}
     said, warnings = list(source.changes), list(source.problem.warnings)
     for name, value in changes.items():
         found = _NAME.fullmatch(name.strip())

@@ -1,18 +1,17 @@
 """Reading a saved model back, with whatever the user has done to its files."""
 
-import codecs
-import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from pydantic import ValidationError
 
 from citeweave.core.errors import InputError
 from citeweave.core.tables import Table, read_tables
 from citeweave.optimization.keeping._changes import changed
+from citeweave.optimization.keeping._files import read_parameters, read_specification, read_text
 from citeweave.optimization.keeping._folder import is_ours, settle
 from citeweave.optimization.keeping._manifest import MANIFEST, Manifest, digest, read_manifest
 from citeweave.optimization.keeping._script import author_of, program_in
@@ -26,10 +25,8 @@ from citeweave.optimization.keeping._source import (
     is_named,
 )
 from citeweave.optimization.problem import Problem, read_problem
-from citeweave.optimization.specification import Specification
 
 _INSTANCE = "instance.json"
-_LARGEST = 20_000_000
 _TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 
 
@@ -50,7 +47,7 @@ def load_source(path: Path, data: Sequence[Path] = (), changes: Mapping[str, Any
     if not file.is_file():
         flat = f" Give {folder / 'model.mps'} instead." * (folder / "model.mps").is_file()
         raise InputError(f"There is no program at {file}.{flat}")
-    script = _text(file)
+    script = read_text(file)
     if manifest is None and file.name == PROGRAM and (folder / _INSTANCE).is_file():
         problem = read_problem(folder)
         source = Source(problem, None, program_in(script), dict(problem.parameters), "citeweave")
@@ -75,11 +72,11 @@ def _saved(file: Path, script: str, manifest: Manifest) -> Source:
             "give that file as the problem."
         )
     has_parameters = (folder / PARAMETERS).exists() or PARAMETERS in manifest.files
-    parameters = _parameters(folder / PARAMETERS) if has_parameters else {}
+    parameters = read_parameters(folder / PARAMETERS, manifest.numeric) if has_parameters else {}
     has_words = WORDS in manifest.files and (folder / WORDS).is_file()
     problem = Problem(
         name=manifest.name or (folder.resolve().name if is_main else file.stem),
-        text=_text(folder / WORDS).rstrip() if has_words else "",
+        text=read_text(folder / WORDS).rstrip() if has_words else "",
         sentences=manifest.sentences,
         parameters={name: parameters[name] for name in manifest.given if name in parameters},
         tables=tables,
@@ -89,7 +86,7 @@ def _saved(file: Path, script: str, manifest: Manifest) -> Source:
     is_stated = is_main and SPECIFICATION in manifest.files and (folder / SPECIFICATION).is_file()
     return Source(
         problem,
-        _specification(folder / SPECIFICATION) if is_stated else None,
+        read_specification(folder / SPECIFICATION) if is_stated else None,
         program_in(script),
         parameters,
         manifest.author if is_main else author_of(script) or "user",
@@ -173,44 +170,3 @@ def _restated(source: Source) -> Source:
     given = {name: now[name] for name in source.problem.parameters}
     problem = replace(source.problem, parameters=given)
     return replace(source, problem=problem, specification=specification)
-
-
-def _parameters(file: Path) -> dict[str, Any]:
-    def refuse(constant: str) -> NoReturn:
-        raise ValueError(f"{constant} is not a number")
-
-    try:
-        parameters = json.loads(_text(file), parse_constant=refuse)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{file} is not valid JSON: {error}. Correct it in an editor.") from error
-    if not isinstance(parameters, dict):
-        raise InputError(f'{file} must hold names and values, as in {{"budget": 500}}.')
-    return parameters
-
-
-def _specification(file: Path) -> Specification:
-    try:
-        return Specification.model_validate_json(_text(file))
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its start"
-        raise InputError(
-            f"{file} cannot be read at {place}: {first['msg']}. "
-            "Correct it, or delete it to solve without it."
-        ) from error
-
-
-def _text(file: Path) -> str:
-    """As any editor saves it."""
-    try:
-        if not file.is_file() or file.stat().st_size > _LARGEST:
-            raise InputError(f"{file} is missing, or larger than {_LARGEST // 10**6} MB.")
-        raw = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")

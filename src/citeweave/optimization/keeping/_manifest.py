@@ -27,6 +27,8 @@ class Manifest(BaseModel):
     """As the specification numbers them, whatever becomes of the file of words."""
     given: list[str] = Field(default_factory=list)
     """The parameters that came with the problem, and were not read from its words."""
+    numeric: list[str] = Field(default_factory=list)
+    """The parameters that held only numbers, in which text would be a slip."""
     descriptions: dict[str, str] = Field(default_factory=dict)
     files: dict[_Inside, str] = Field(default_factory=dict)
     """The digest of each file as it was written."""

@@ -14,6 +14,7 @@ from citeweave.optimization.keeping._source import (
     SPECIFICATION,
     WORDS,
     Source,
+    is_numeric,
 )
 
 
@@ -36,6 +37,7 @@ def draft_source(source: Source, draft: Draft) -> None:
     manifest = draft.manifest
     manifest.name, manifest.author = problem.name, source.author
     manifest.sentences, manifest.given = list(problem.sentences), list(problem.parameters)
+    manifest.numeric = [n for n, value in source.parameters.items() if is_numeric(value)]
     manifest.descriptions = dict(problem.descriptions)
     manifest.absorbed = {
         name: found

@@ -30,6 +30,12 @@ class Source:
     """How this differs from what was saved, in plain text."""
 
 
+def is_numeric(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(is_numeric, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int | float)
+
+
 def is_named(name: str, program: str) -> bool:
     """Whether the program seems to ask for a table or a parameter."""
     return any(f"{quote}{name}{quote}" in program for quote in "'\"")

@@ -90,7 +90,7 @@ class Solved:
     @cached_property
     def is_idle(self) -> NDArray[np.bool_]:
         """Rows whose variables are all zero, such as the capacity of a plant that is shut."""
-        return np.equal(abs(self.model.matrix) @ np.abs(np.asarray(self.values)), 0)
+        return np.asarray(abs(self.model.matrix) @ np.abs(np.asarray(self.values)) == 0)
 
     def dearest(self, most: int) -> list[Limit]:
         """An equation is always met exactly, so it counts only when it has a price."""

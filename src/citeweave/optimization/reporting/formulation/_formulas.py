@@ -42,7 +42,7 @@ def formulas(
         if not built_from <= named or len(rows) > _MOST_STATEMENTS:
             raise UntranslatableError
         return [_formula(maths, row) for row in rows]
-    except (UntranslatableError, RecursionError):
+    except (UntranslatableError, RecursionError, ValueError):
         maths.names, maths.defaults = names, defaults
         return []
 
