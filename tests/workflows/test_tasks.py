@@ -111,10 +111,12 @@ def test_a_flat_model_is_solved_or_described_between_questions_about_papers(say,
     with pytest.raises(EmptyLibraryError):
         say("how do papers minimise cost?")
     papers = write_papers(tmp_path / "papers.jsonl", [paper("a", [], 1990), paper("b", ["a"])])
-    cited = say("Who cites Paper a?", papers)
+    cited = say("Who cites “Paper a”?", papers)
     assert cited.warnings[0] == "Added 2 new papers from papers.jsonl."
     assert len(cited.papers) == 1
     assert isinstance(say("change the year to 2020"), Answer)
+    with citeweave.open(tmp_path / "library") as library:
+        assert library.show_run(solved.run_id).result == solved
 
 
 def test_words_are_never_a_path(say, chat_server, tmp_path):
@@ -151,6 +153,7 @@ def test_bad_messages_leave_no_run(tmp_path, monkeypatch):
         ("a.txt", "12345678\n23456789\n", "papers"),
         ("a.txt", "TY  - JOUR\nTI  - On moss\nER  - \n", "papers"),
         ("a.bib", "@article{a, title={On moss}}", "papers"),
+        ("a.txt", "plant\tcapacity\nLeeds\t40\n", "table"),
         ("a.txt", PROBLEM, "text"),
         ("a.md", f"# Title\n\n{PROBLEM}\n", "text"),
         ("a.lp", LP, "flat_model"),

@@ -14,7 +14,7 @@ from citeweave.ingest.files.readers import read_file
 
 # Reading them would drop this process's locks on the database, and no import could resume.
 _LIBRARYS_OWN = re.compile(
-    r"(?:library|runs)\.(?:sqlite(?:-\w+)?|lock|queue|new|running)|citeweave-index"
+    r"(?:library|runs)\.(?:sqlite(?:-\w+)?|lock|queue|new|running|files)|citeweave-index"
 )
 
 

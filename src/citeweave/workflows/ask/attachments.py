@@ -1,6 +1,7 @@
 """The files that come with a message: what each holds, and a copy of them for the run."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from citeweave.core.errors import InputError
+from citeweave.ingest.files.source import Source
 
 MAX_FILES = 1000
 MAX_BYTES = 2_000_000_000
@@ -17,6 +19,9 @@ Kind = Literal["papers", "table", "text", "flat_model", "problem", "other"]
 """A `flat_model` is MPS or LP. A `problem` is a folder that holds a saved model or an instance."""
 
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+_PERHAPS_TABLES = (".txt", ".dat")
+_LINES_SAMPLED = 10
+_NUMBER = re.compile(r"\s*-?\d[\d.,]*\s*")
 _TEXTS = (".txt", ".md", ".markdown")
 
 
@@ -64,7 +69,20 @@ def kind_of(path: Path) -> Kind:
         return "flat_model"
     if holds_papers(path):
         return "papers"
-    return "table" if suffix in _TABLES else "text" if suffix in _TEXTS else "other"
+    if suffix in _TABLES or (suffix in _PERHAPS_TABLES and _is_delimited(path)):
+        return "table"
+    return "text" if suffix in _TEXTS else "other"
+
+
+def _is_delimited(path: Path) -> bool:
+    """Prose has commas too, but not as many on each line, nor a number alone between them."""
+    with path.open("rb") as file:
+        lines = Source(str(path), file.read).opening.strip().splitlines()[:_LINES_SAMPLED]
+    for mark in "\t;,":
+        widths = {line.count(mark) for line in lines}
+        if lines[1:] and len(widths) == 1 and any(map(_NUMBER.fullmatch, lines[1].split(mark))):
+            return True
+    return False
 
 
 def named_apart(attachments: Sequence[Attachment]) -> dict[str, Attachment]:

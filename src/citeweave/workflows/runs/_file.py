@@ -52,7 +52,9 @@ class RunsUnavailableError(LibraryError):
 def ledger_file(location: str) -> Path:
     """In the library's folder where it has one that can be written, so that they move together."""
     folder = Path(location)
-    if folder.is_absolute() and os.access(folder, os.W_OK):
+    # An empty library has no folder yet, and its runs must still be found once it has papers.
+    nearest = next(filter(os.path.exists, [folder, *folder.parents]), folder)
+    if folder.is_absolute() and os.access(nearest, os.W_OK):
         return folder / "runs.sqlite"
     digest = hashlib.sha256(os.fsencode(location)).hexdigest()[:16]
     return settings.data_folder() / "runs" / f"{digest}.sqlite"
