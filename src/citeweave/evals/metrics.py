@@ -1,7 +1,7 @@
-"""Ranking metrics."""
+"""Metrics of rankings and of samples."""
 
 from collections.abc import Collection, Mapping, Sequence
-from math import log2
+from math import comb, log2
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -17,3 +17,8 @@ def ndcg(ranked: Sequence[Item], gains: Mapping[Item, float], depth: int) -> flo
 
     ideal = discounted(sorted(gains.values(), reverse=True))
     return discounted([gains.get(item, 0) for item in ranked]) / ideal
+
+
+def pass_at(k: int, samples: int, right: int) -> float:
+    """The chance that k of the samples, drawn without replacement, hold a right one."""
+    return 1 - comb(samples - right, k) / comb(samples, k)

@@ -16,6 +16,7 @@ from citeweave.evals.suite import Outcome, Setup, Suite
 from citeweave.evals.suites import suite_named
 
 FORMAT_VERSION = 1
+_WRITTEN = ("results.jsonl", "report.md", "library", "samples")
 
 
 class _Line(Outcome):
@@ -58,10 +59,11 @@ def _claim_folder(name: str, suite: Suite) -> None:
         "split": setup.split,
         "encoder": setup.encoder.name,
         "data": hashlib.sha256(repr((suite.cases, suite.conditions)).encode()).hexdigest(),
+        **suite.options,
     }
     file = setup.out / "run.json"
     if not file.exists():
-        if any((setup.out / ours).exists() for ours in ("results.jsonl", "report.md", "library")):
+        if any((setup.out / ours).exists() for ours in _WRITTEN):
             raise InputError(f"{setup.out} has files that a run would overwrite. Use a new folder.")
         draft = file.with_suffix(".new")
         draft.write_text(json.dumps(run, indent=2), encoding="utf-8")
@@ -81,6 +83,7 @@ def _run_cases(suite: Suite, wanted: list[str]) -> dict[str, Outcome]:
     outcomes = _finished(file)
     if remaining := [case for case in wanted if case not in outcomes]:
         suite.prepare()
+        suite.setup.progress("Evaluating", len(wanted) - len(remaining), len(wanted))
     with file.open("a", encoding="utf-8") as results:
         for done, case in enumerate(remaining, start=len(wanted) - len(remaining) + 1):
             outcomes[case] = suite.run(suite.cases[case])
@@ -112,6 +115,8 @@ def _report(name: str, suite: Suite, outcomes: Mapping[str, Outcome]) -> Evaluat
     for outcome in outcomes.values():
         for metric, score in outcome.scores.items():
             scores[metric].append(score)
+    # Those of a group of cases are named `group/metric`, and go together after the rest.
+    grouped = sorted(scores, key=lambda metric: metric.rpartition("/")[0])
     overall = suite.overall(outcomes)
     evaluation = Evaluation(
         suite=name,
@@ -120,7 +125,7 @@ def _report(name: str, suite: Suite, outcomes: Mapping[str, Outcome]) -> Evaluat
         chat_model=suite.chat_model,
         method=" ".join((inspect.getdoc(suite) or "").split()),
         cases=len(outcomes),
-        metrics=overall | {metric: fmean(values) for metric, values in scores.items()},
+        metrics=overall | {metric: fmean(scores[metric]) for metric in grouped},
         scored=dict.fromkeys(overall, len(outcomes))
         | {metric: len(values) for metric, values in scores.items()},
         out=str(suite.setup.out),

@@ -1,15 +1,18 @@
 """What a suite is given, and what it must offer the runner."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from citeweave.core.encoder import LazyEncoder
 from citeweave.core.errors import InputError
+from citeweave.core.optima import DEFAULT_SECONDS
 from citeweave.core.progress import Progress
 from citeweave.core.records import Record
 from citeweave.core.settings import NO_ENCODER
@@ -18,7 +21,28 @@ from citeweave.ingest.embedding import embed_missing
 from citeweave.ingest.pipeline import import_records
 from citeweave.retrieval.corpus import Corpus
 
+if TYPE_CHECKING:
+    from citeweave.llm import ChatModel
+    from citeweave.sandbox import Sandbox
+
 Split = Literal["train", "test"]
+
+
+@dataclass(frozen=True)
+class Modelling:
+    """What the suites of optimisation problems need besides."""
+
+    chat_model: Callable[[], "ChatModel | None"]
+    sandbox: Callable[[], "Sandbox"]
+    samples: int = 1
+    time_limit: float = DEFAULT_SECONDS
+    shortest_first: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.samples, int) and self.samples >= 1):
+            raise InputError(f"Cannot take {self.samples!r} samples. Ask for 1 or more.")
+        if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < math.inf):
+            raise InputError(f"The time limit cannot be {self.time_limit!r}. Give seconds above 0.")
 
 
 @dataclass(frozen=True)
@@ -34,6 +58,7 @@ class Setup:
     progress: Progress
     model: Path | None = None
     """A fitted stance model, to score in place of the shipped one."""
+    modelling: Modelling | None = None
 
     def file(self, *patterns: str) -> Path:
         """The data file that matches the first pattern it can, or `data` if that is a file."""
@@ -59,6 +84,9 @@ class Suite:
 
     conditions: str = ""
     """Whatever else the results depend on."""
+
+    options: Mapping[str, str | float] = MappingProxyType({})
+    """The user's choices that they depend on, which an error can name."""
 
     chat_model: str | None = None
 

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from citeweave.ui.cli.session import Json, Location, session
+from citeweave.core.optima import DEFAULT_SECONDS
+from citeweave.ui.cli.session import AllowUnisolated, Json, Location, session
 
 app = typer.Typer()
+_PROBLEMS = "For miplib-nl and optimind"
 
 
 class Split(StrEnum):
@@ -22,8 +24,8 @@ def evaluate(
     suite: Annotated[
         str,
         typer.Argument(
-            help="answers, claims, content, coverage, intent, pdf, references, related-work, "
-            "routing, scifact, scinet or stance."
+            help="answers, claims, content, coverage, intent, miplib-nl, optimind, pdf, "
+            "references, related-work, routing, scifact, scinet or stance."
         ),
     ],
     data: Annotated[Path, typer.Option(help="The suite's data.")],
@@ -34,12 +36,31 @@ def evaluate(
         Path | None, typer.Option(help="For scinet: score these answer files instead of ours.")
     ] = None,
     model: Annotated[Path | None, typer.Option(help="For stance: score this fitted model.")] = None,
+    samples: Annotated[
+        int, typer.Option(min=1, help=f"{_PROBLEMS}: runs of each problem, for pass@k.")
+    ] = 1,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help=f"{_PROBLEMS}: the solver's limit in each run.")
+    ] = DEFAULT_SECONDS,
+    shortest_first: Annotated[
+        bool, typer.Option("--shortest-first", help=f"{_PROBLEMS}: take them in order of length.")
+    ] = False,
+    allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
 ) -> None:
     """Run a batch evaluation, and write its results, metrics and report."""
-    with session(context, library, json) as run:
+    with session(context, library, json, allow_unisolated=allow_unisolated) as run:
         result = run.library.evaluate(
-            suite, data, out, split=split.value, limit=limit, answers=answers, model=model
+            suite,
+            data,
+            out,
+            split=split.value,
+            limit=limit,
+            answers=answers,
+            model=model,
+            samples=samples,
+            time_limit=time_limit,
+            shortest_first=shortest_first,
         )
         run.show(result)
