@@ -14,7 +14,6 @@ from citeweave.optimization.keeping import (
     draft_source,
     is_saved,
     load_source,
-    parse_changes,
     save_source,
 )
 from citeweave.sandbox import Sandbox
@@ -30,6 +29,10 @@ def folder(tmp_path):
 def contents(folder):
     files = (file for file in folder.rglob("*") if file.is_file() and "lock" not in file.name)
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def as_changes(settings):
+    return dict(setting.split("=") for setting in settings)
 
 
 def capacities(source):
@@ -139,7 +142,7 @@ def test_an_instance_is_a_program_only_when_that_is_named(tmp_path):
 
 def test_changes_are_made_and_stated(folder):
     settings = ["toll=1,200", "demand[York]=2.5", "plants.capacity[Leeds]=0.5", "cap[#2]=9"]
-    source = load_source(folder, changes=parse_changes([*settings, "cost[Derby, Hull]=7"]))
+    source = load_source(folder, changes=as_changes([*settings, "cost[Derby, Hull]=7"]))
     assert source.parameters == {"toll": 1200, "demand": {"York": 2.5, "Hull": 25}}
     assert capacities(source) == [0.5, 9]
     assert source.problem.tables["routes"].frame["cost"].tolist() == [1, 2, 5, 7]
@@ -159,12 +162,11 @@ def test_changes_are_made_and_stated(folder):
         ("toll[a]=2", "too many indexes"),
         ("toll=nan", "needs a number"),
         ("toll=1,5", "needs a number"),
-        ("toll", "NAME=VALUE"),
     ],
 )
 def test_a_change_that_fits_nothing_is_refused(folder, setting, message):
     with pytest.raises(InputError, match=message):
-        load_source(folder, changes=parse_changes([setting]))
+        load_source(folder, changes=as_changes([setting]))
 
 
 @pytest.mark.parametrize(

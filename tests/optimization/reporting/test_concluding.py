@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from citeweave.core.optima import Candidate, Condition, Conflict, Finding
 from citeweave.optimization.formats import read_model
-from citeweave.optimization.keeping import load_source, parse_changes
+from citeweave.optimization.keeping import load_source
 from citeweave.optimization.linear import Group
 from citeweave.optimization.reporting import _tables, conclude, failed
 from citeweave.optimization.reporting.formulation import formulation
@@ -42,6 +42,7 @@ def test_an_optimum_is_explained_and_kept(best, tmp_path):
     assert optimum.answer.startswith("**Optimal: the lowest possible objective is 172.5**")
     assert "does not prove that the model matches your words" in optimum.answer
     assert "| Derby | Hull | 15 |" in optimum.answer
+    assert "`ship[Leeds,Hull] + ship[Derby,Hull]` | at least 25 | 5.5 |" in optimum.answer
     assert optimum.solution == {
         "ship[Leeds,York]": 30,
         "ship[Leeds,Hull]": 10,
@@ -72,7 +73,7 @@ def test_the_command_that_it_offers_works(best, tmp_path, has_parameters):
     source = source if has_parameters else replace(source, parameters={})
     answer = concluded(best, tmp_path / "my plan's", source=source).answer
     _, _, folder, _, setting = shlex.split(re.search(r"citeweave optimize [^`\n]+", answer)[0])
-    again = load_source(Path(folder), changes=parse_changes([setting]))
+    again = load_source(Path(folder), changes=dict([setting.split("=")]))
     assert "is now" in concluded(best, Path(folder), source=again).answer
 
 

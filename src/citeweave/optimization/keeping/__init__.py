@@ -1,6 +1,5 @@
 """The folder that a user keeps, edits and solves again."""
 
-from citeweave.optimization.keeping._changes import parse_changes
 from citeweave.optimization.keeping._folder import Draft, check_destination
 from citeweave.optimization.keeping._loading import is_saved, load_source
 from citeweave.optimization.keeping._manifest import digest
@@ -16,6 +15,5 @@ __all__ = [
     "is_named",
     "is_saved",
     "load_source",
-    "parse_changes",
     "save_source",
 ]

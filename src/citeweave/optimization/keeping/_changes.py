@@ -4,7 +4,7 @@ import copy
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -18,19 +18,6 @@ from citeweave.optimization.keeping._source import Source, is_named
 _NAME = re.compile(r"(?P<base>[^\[]+?)\s*(?:\[(?P<keys>.*)\])?", re.S)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _LISTED = 6
-
-
-def parse_changes(settings: Iterable[str]) -> dict[str, str]:
-    """
-    >>> parse_changes(["budget = 90", "cost[a=b]=2"])
-    {'budget': '90', 'cost[a=b]': '2'}
-    """
-    changes = {}
-    for setting in settings:
-        if not (found := re.fullmatch(r"([^=\[]+(?:\[.*?\]\s*)?)=(.+)", setting, re.S)):
-            raise InputError(f"Write {setting!r} as NAME=VALUE, as in budget=500.")
-        changes[found[1].strip()] = found[2].strip()
-    return changes
 
 
 def changed(source: Source, changes: Mapping[str, Any]) -> Source:

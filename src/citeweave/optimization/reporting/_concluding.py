@@ -17,7 +17,7 @@ from citeweave.optimization.keeping import Draft, Source, draft_source
 from citeweave.optimization.linear import LinearModel
 from citeweave.optimization.reporting._answer import BRIEF, FULL, explanation, next_steps
 from citeweave.optimization.reporting._glossary import labels
-from citeweave.optimization.reporting._outcome import candidates_section
+from citeweave.optimization.reporting._outcome import candidates_section, changes
 from citeweave.optimization.reporting._solved import Limit, Solved, not_zero
 from citeweave.optimization.reporting._tables import write_tables
 from citeweave.optimization.reporting._writing import abridged, code, fenced, words
@@ -85,11 +85,7 @@ def failed(
     parts = [
         f"**{_FAILURES[failure]}, so there is no solution.**",
         fenced(reason) if "\n" in reason else words(reason, 3000),
-        *(
-            [f"Changed: {'; '.join(map(words, source.changes))}."]
-            if source and source.changes
-            else []
-        ),
+        *changes(source),
         *candidates_section(candidates),
     ]
     optimum = Optimum(

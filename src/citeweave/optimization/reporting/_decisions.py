@@ -1,14 +1,17 @@
 """The parts of the answer that show a solution: its decisions, and what limits it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from citeweave.core.optima import Condition
 from citeweave.core.text import counted
 from citeweave.optimization.linear import Floats, Group
 from citeweave.optimization.reporting._glossary import index_names, is_flat
 from citeweave.optimization.reporting._solved import Limit, Positions, Solved, not_zero
 from citeweave.optimization.reporting._writing import (
+    abridged,
     bullets,
     code,
     code_cell,
@@ -119,7 +122,7 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
         meanings.add(condition.group)
         held = f"{_RELATIONS[limit.relation]} {number(limit.value)}"
         shown = number(condition.shadow_price or 0, 5)
-        rows.append([code_cell(condition.name), held, shown, *[meaning] * has_meanings])
+        rows.append([_limit_name(solved, condition), held, shown, *[meaning] * has_meanings])
     yield grid(["Limit", "Held at", "Shadow price", *["Meaning"] * has_meanings], rows, (2,))
     first, price = priced[0].condition, priced[0].condition.shadow_price or 0
     yield (
@@ -129,6 +132,15 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
         + " The rest are in constraints.csv."
         * (len(priced) > most)
     )
+
+
+def _limit_name(solved: Solved, condition: Condition) -> str:
+    """A row of a ConstraintList has only a number, so its first terms must tell which it is."""
+    declared = rf"\.{re.escape(condition.group)} = [\w.]*ConstraintList\("
+    if not (solved.source and re.search(declared, solved.source.program)):
+        return code_cell(condition.name)
+    terms = condition.formula.rsplit(" ", 2)[0]
+    return f"{code_cell(condition.name)}: {code_cell(abridged(terms, 40))}"
 
 
 def _tight_families(solved: Solved, most: int) -> Iterator[str]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from citeweave.core.optima import Candidate, Finding
 from citeweave.core.text import counted
+from citeweave.optimization.keeping import Source
 from citeweave.optimization.reporting._solved import Solved
-from citeweave.optimization.reporting._writing import bullets, grid, listed, number, words
+from citeweave.optimization.reporting._writing import bullets, code, grid, listed, number, words
 
 _STATUSES = {
     "optimal": "optimal",
@@ -29,10 +30,16 @@ def outcome(
     yield _headline(solved)
     if not _agree(others):
         yield "**The candidate models disagree**, so read the model closely. See Candidates below."
-    if solved.source and (changes := solved.source.changes):
-        yield f"Changed: {'; '.join(map(words, changes))}."
+    yield from changes(solved.source)
     if solved.is_solved:
         yield _checked(solved)
+
+
+def changes(source: Source | None) -> Iterator[str]:
+    if source and source.changes:
+        parts = (change.partition(" is now ") for change in source.changes)
+        said = (code(name) + now + words(rest) if now else words(name) for name, now, rest in parts)
+        yield f"Changed: {'; '.join(said)}."
 
 
 def _headline(solved: Solved) -> str:
