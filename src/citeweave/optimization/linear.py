@@ -76,3 +76,5 @@ class LinearModel:
     variables: Axis
     rows: Axis
     integer: NDArray[np.bool_]
+    notes: Sequence[str] = ()
+    """How anything ambiguous in its file was read."""

@@ -6,7 +6,7 @@ import pytest
 
 from citeweave.core.errors import InputError
 from citeweave.optimization.formats import _files, is_model_file, read_model
-from citeweave.optimization.solving import row_condition
+from citeweave.optimization.solving import row_condition, solve
 from tests.support.linear_models import INF
 
 MPS = """\
@@ -123,6 +123,12 @@ def test_fixed_columns_allow_spaces_in_names_and_no_set_name(read):
 )
 def test_the_bounds_of_a_marked_column(read, lines, expected):
     assert bounds(read(MPS.replace(" UP bnd x 8\n MI bnd y", lines)))[0] == expected
+
+
+def test_the_reading_of_a_negative_upper_bound_is_reported(read):
+    assert not read(MPS).notes
+    model = read(MPS.replace("x 8", "x -2"))
+    assert "'x' has a negative upper bound" in solve(model).notes[-1]
 
 
 def test_ranges_on_each_kind_of_row(read):

@@ -59,6 +59,7 @@ class Draft:
         self.name = ""
         self.sense: Sense = "minimize"
         self.offset = 0.0
+        self.notes: list[str] = []
         self.columns: dict[str, int] = {}
         self.lower: dict[int, float] = {}
         self.upper: dict[int, float] = {}
@@ -104,4 +105,5 @@ class Draft:
                 np.array(self.row_upper, dtype=float),
             ),
             integer=integer,
+            notes=tuple(self.notes),
         )

@@ -1,24 +1,17 @@
-"""MPS, free or fixed."""
+"""MPS, free or fixed: its fields and headings."""
 
-import math
 import re
 from collections.abc import Callable
 from typing import Self
 
-import numpy as np
-
 from citeweave.optimization.formats._draft import (
-    OBJECTIVE,
     Draft,
     FormatError,
-    limit,
-    number,
     quoted,
     unsupported,
 )
+from citeweave.optimization.formats._mps_sections import Sections
 
-_SPARE = -2
-"""The row number of any N row but the objective. Solvers discard them."""
 _REFUSED = {
     **dict.fromkeys(["QUADOBJ", "QMATRIX", "QSECTION"], "a quadratic objective"),
     **dict.fromkeys(["SOS", "SETS"], "special ordered sets (SOS)"),
@@ -31,12 +24,6 @@ _REFUSED = {
 _WITH_ARGUMENT = {"NAME", "OBJSENSE", "OBJSENS", "OBJNAME", "QSECTION", "QCMATRIX", "CSECTION"}
 _FIXED_FIELDS = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
 _FIXED_GAPS = ((0, 1), (3, 4), (12, 14), (22, 24), (36, 39), (47, 49), (61, 72))
-_BARE_BOUNDS = {
-    "FR": (-math.inf, math.inf),
-    "MI": (-math.inf, None),
-    "PL": (None, math.inf),
-    "BV": (0.0, 1.0),
-}
 
 
 def read_mps(text: str) -> Draft:
@@ -47,7 +34,9 @@ def read_mps(text: str) -> Draft:
             reader = _Reader().read(text, _fixed_fields)
         except FormatError as fixed:
             raise (fixed if fixed.line > free.line else free) from None
-    return reader.complete()
+    if not {"ROWS", "COLUMNS"} <= reader.seen:
+        raise FormatError("An MPS file needs both ROWS and COLUMNS.")
+    return reader.content.complete()
 
 
 def _fixed_fields(line: str) -> list[str]:
@@ -59,26 +48,18 @@ def _fixed_fields(line: str) -> list[str]:
 
 class _Reader:
     def __init__(self) -> None:
-        self.draft = Draft()
-        self.rows: dict[str, int] = {}
-        self.kinds: list[str] = []
-        self.objective = ""
-        self.marking = False
-        self.sides: dict[int, float] = {}
-        self.ranges: dict[int, float] = {}
-        self.stated: dict[tuple[str, int], float] = {}
-        self.sets: dict[str, str] = {}
+        self.content = content = Sections()
         self.sections: dict[str, Callable[[list[str]], None]] = {
             "NAME": self._stray,
-            "OBJSENSE": self._sense,
-            "OBJSENS": self._sense,
-            "OBJNAME": self._objective_name,
-            "ROWS": self._row,
-            "LAZYCONS": self._row,
-            "COLUMNS": self._column,
-            "RHS": lambda fields: self._by_row(fields, "RHS", self.sides),
-            "RANGES": lambda fields: self._by_row(fields, "RANGES", self.ranges),
-            "BOUNDS": self._bound,
+            "OBJSENSE": content.sense,
+            "OBJSENS": content.sense,
+            "OBJNAME": content.objective_name,
+            "ROWS": content.row,
+            "LAZYCONS": content.row,
+            "COLUMNS": content.column,
+            "RHS": lambda fields: content.by_row(fields, "RHS", content.sides),
+            "RANGES": lambda fields: content.by_row(fields, "RANGES", content.ranges),
+            "BOUNDS": content.bound,
             "ENDATA": lambda fields: None,
         }
         self.seen: set[str] = set()
@@ -86,14 +67,14 @@ class _Reader:
     def read(self, text: str, split: Callable[[str], list[str]]) -> Self:
         # PuLP records the sense in this comment and nowhere else.
         if re.match(r"\*SENSE:Maximize", text):
-            self.draft.sense = "maximize"
+            self.content.draft.sense = "maximize"
         take: Callable[[list[str]], None] = self._stray
         for count, line in enumerate(text.split("\n"), 1):
             fields = split(line)
             if not fields or line[0] == "*":
                 continue
             try:
-                heading = len(fields) == 1 or line[0] not in " \t" or not self.rows
+                heading = len(fields) == 1 or line[0] not in " \t" or not self.content.rows
                 if heading and (opened := self._open(fields)):
                     take = opened
                 else:
@@ -110,7 +91,7 @@ class _Reader:
         """What reads the section that this line begins, if it begins one."""
         word, rest = fields[0].upper(), fields[1:]
         # A line of data may begin with any of these words, but is longer than their headings.
-        long = self.rows and len(rest) > 1 and word != "CSECTION"
+        long = self.content.rows and len(rest) > 1 and word != "CSECTION"
         if rest and (word not in _WITH_ARGUMENT or long):
             return None
         if word in _REFUSED:
@@ -125,7 +106,9 @@ class _Reader:
             raise FormatError(f"{word} comes after ENDATA. Keep one model in each file.")
         self.seen.add(word)
         if word == "NAME":
-            self.draft.name = self.draft.name or " ".join(rest).removesuffix("FREE").strip()
+            self.content.draft.name = (
+                self.content.draft.name or " ".join(rest).removesuffix("FREE").strip()
+            )
         elif rest:
             self.sections[word](rest)
         return self.sections[word]
@@ -135,155 +118,3 @@ class _Reader:
             f"{quoted(' '.join(fields))} is in no section. An MPS file begins with NAME or ROWS, "
             "and an LP file with Minimize or Maximize."
         )
-
-    def _sense(self, fields: list[str]) -> None:
-        word = " ".join(fields).upper()
-        if not re.fullmatch(r"(MIN|MAX)(IMI[SZ]E)?", word):
-            raise FormatError(f"The sense is {quoted(word)}. Write MIN or MAX.")
-        self.draft.sense = "maximize" if word.startswith("MAX") else "minimize"
-
-    def _objective_name(self, fields: list[str]) -> None:
-        self.objective = " ".join(fields)
-
-    def _row(self, fields: list[str]) -> None:
-        kind = fields[0].upper()
-        if kind == "N" and len(fields) == 6:
-            raise unsupported("several objectives")
-        if len(fields) != 2 or kind not in ("N", "L", "G", "E"):
-            raise _malformed(fields, "N, L, G or E, and a row's name")
-        name = fields[1]
-        if name in self.rows:
-            raise FormatError(f"The row {quoted(name)} is declared twice. Rename one.")
-        if kind == "N":
-            self.objective = self.objective or name
-            self.rows[name] = OBJECTIVE if name == self.objective else _SPARE
-        else:
-            self.rows[name] = len(self.kinds)
-            self.kinds.append(kind)
-            self.draft.rows.append(name)
-
-    def _column(self, fields: list[str]) -> None:
-        draft = self.draft
-        if len(fields) > 2 and "'MARKER'" in fields:
-            if fields[-1] not in ("'INTORG'", "'INTEND'"):
-                raise unsupported(f"special ordered sets (SOS), marked by {quoted(fields[-1])}")
-            self.marking = fields[-1] == "'INTORG'"
-            return
-        if len(fields) not in (3, 5) or fields[-2][0] == "$":
-            fields = self._uncommented(fields)
-            if len(fields) not in (3, 5):
-                raise _malformed(fields, "a column, then one or two pairs of row and number")
-        column = draft.columns.setdefault(fields[0], len(draft.columns))
-        if self.marking:
-            draft.integers.add(column)
-        for at in range(1, len(fields), 2):
-            row = self.rows.get(fields[at])
-            if row is None:
-                raise _undeclared("row", fields[at])
-            draft.entry_rows.append(row)
-            draft.entry_columns.append(column)
-            draft.entry_values.append(number(fields[at + 1]))
-
-    def _uncommented(self, fields: list[str]) -> list[str]:
-        if len(fields) > 3 and fields[3][0] == "$" and fields[3] not in self.rows:
-            return fields[:3]
-        return fields
-
-    def _by_row(self, fields: list[str], section: str, values: dict[int, float]) -> None:
-        fields = self._uncommented(fields)
-        if not 2 <= len(fields) <= 5:
-            raise _malformed(fields, "a set's name, then one or two pairs of row and number")
-        if len(fields) % 2:
-            self._one_set(section, fields.pop(0))
-        for name, text in zip(fields[::2], fields[1::2], strict=True):
-            row = self.rows.get(name)
-            if row is None:
-                raise _undeclared("row", name)
-            value = limit(text)
-            if row != _SPARE and values.setdefault(row, value) != value:
-                raise FormatError(f"{quoted(name)} has two values under {section}. Remove one.")
-
-    def _one_set(self, section: str, name: str) -> None:
-        if self.sets.setdefault(section, name) != name:
-            both = f"{quoted(self.sets[section])} and {quoted(name)}"
-            raise FormatError(f"{section} holds two sets, {both}. Keep one, or name them alike.")
-
-    def _bound(self, fields: list[str]) -> None:
-        draft, kind = self.draft, fields[0].upper()
-        if kind in ("SC", "SI"):
-            raise unsupported("semi-continuous variables")
-        bare = kind in _BARE_BOUNDS
-        known = bare or kind in ("LO", "UP", "FX", "LI", "UI")
-        if not known or not (2 if bare else 3) <= len(fields) <= 4:
-            raise _malformed(fields, "a kind of bound such as UP, a set, a column and a number")
-        named = len(fields) == 4 or (bare and len(fields) == 3 and fields[2] in draft.columns)
-        if named:
-            self._one_set("BOUNDS", fields[1])
-        name = fields[2 if named else 1]
-        column = draft.columns.get(name)
-        if column is None:
-            raise _undeclared("column", fields[-1] if bare and len(fields) == 3 else name)
-        if bare:
-            lower, upper = _BARE_BOUNDS[kind]
-        else:
-            value = limit(fields[-1])
-            if self.stated.setdefault((kind, column), value) != value:
-                raise FormatError(f"{quoted(name)} has two {kind} bounds. Remove one.")
-            lower, upper = None if kind[0] == "U" else value, None if kind[0] == "L" else value
-        if lower is not None:
-            draft.lower[column] = lower
-        if upper is not None:
-            draft.upper[column] = upper
-        if kind in ("BV", "LI", "UI"):
-            draft.integers.add(column)
-
-    def complete(self) -> Draft:
-        draft = self.draft
-        if not {"ROWS", "COLUMNS"} <= self.seen:
-            raise FormatError("An MPS file needs both ROWS and COLUMNS.")
-        if self.objective and self.rows.get(self.objective) != OBJECTIVE:
-            raise FormatError(f"OBJNAME is {quoted(self.objective)}. Put an N row's, before ROWS.")
-        _refuse_repeats(draft)
-        draft.offset = -self.sides.get(OBJECTIVE, 0.0)
-        for row, kind in enumerate(self.kinds):
-            lower, upper = _limits(kind, self.sides.get(row, 0.0), self.ranges.get(row))
-            draft.row_lower.append(lower)
-            draft.row_upper.append(upper)
-        # Two conventions of the format: a marked column with no bounds is binary, and a negative
-        # upper bound on its own removes the lower.
-        draft.upper |= dict.fromkeys(draft.integers.difference(draft.lower, draft.upper), 1.0)
-        for column, upper in draft.upper.items():
-            if upper < 0:
-                draft.lower.setdefault(column, -math.inf)
-        return draft
-
-
-def _limits(kind: str, side: float, reach: float | None) -> tuple[float, float]:
-    if reach is None or math.isinf(side):
-        return -math.inf if kind == "L" else side, math.inf if kind == "G" else side
-    if kind == "L" or (kind == "E" and reach < 0):
-        return side - abs(reach), side
-    return side, side + abs(reach)
-
-
-def _refuse_repeats(draft: Draft) -> None:
-    """Solvers differ on whether a repeated entry is added, kept or dropped."""
-    rows, columns = np.asarray(draft.entry_rows), np.asarray(draft.entry_columns, dtype=np.int64)
-    height = len(draft.rows) + 1
-    cells = np.sort((columns * height + rows + 1)[rows != _SPARE])
-    repeated = cells[1:][cells[1:] == cells[:-1]]
-    if len(repeated):
-        column, row = divmod(int(repeated[0]), height)
-        where = quoted(draft.rows[row - 1]) if row else "the objective"
-        name = quoted(list(draft.columns)[column])
-        raise FormatError(f"{name} has two coefficients in {where}. Remove one, or add them up.")
-
-
-def _malformed(fields: list[str], expected: str) -> FormatError:
-    return FormatError(f"Cannot read {quoted(' '.join(fields))}. Expected {expected}.")
-
-
-def _undeclared(kind: str, name: str) -> FormatError:
-    return FormatError(
-        f"The {kind} {quoted(name)} is not declared under {kind.upper()}S. Check its spelling."
-    )

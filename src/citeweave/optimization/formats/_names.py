@@ -5,8 +5,8 @@ import unicodedata
 
 from citeweave.optimization.linear import Axis
 
-_LONGEST = 240
-"""Readers take 255 bytes, and a suffix may follow."""
+_LONGEST = 140
+"""CBC takes 160 bytes, and a suffix may follow."""
 _MPS_ILLEGAL = re.compile(r"[^!-&(-~\n]")
 _MPS_RESERVED = re.compile(
     r"\n(?=[*$\n]|(?:NAME|OBJSENSE?|OBJNAME|ROWS|COLUMNS|RHS|RANGES|RNG|BOUNDS|BND|ENDATA"

@@ -58,7 +58,7 @@ def solve(
         second = attempt(careful=True)
         if second.status == "optimal" or not unproved:
             solution = second
-    notes = solution.notes + out_of_range(model)
+    notes = [*solution.notes, *out_of_range(model), *model.notes]
     return replace(solution, solver=solver, seconds=time.monotonic() - began, notes=notes)
 
 

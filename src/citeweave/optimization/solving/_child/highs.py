@@ -51,7 +51,10 @@ def answer(request: Message, report: Report) -> Message:
 
     ending, info, solution = highs.getModelStatus(), highs.getInfo(), highs.getSolution()
     status = _STATUSES.get(ending.name, "failed")
-    reply = {"status": status, "reason": f"it ended with {highs.modelStatusToString(ending)!r}"}
+    reply: Message = {
+        "status": status,
+        "reason": f"it ended with {highs.modelStatusToString(ending)!r}",
+    }
     feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
     if solution.value_valid and (feasible or status == "optimal"):
         reply["values"] = np.array(solution.col_value)
