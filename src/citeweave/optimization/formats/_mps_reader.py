@@ -106,9 +106,8 @@ class _Reader:
             raise FormatError(f"{word} comes after ENDATA. Keep one model in each file.")
         self.seen.add(word)
         if word == "NAME":
-            self.content.draft.name = (
-                self.content.draft.name or " ".join(rest).removesuffix("FREE").strip()
-            )
+            draft = self.content.draft
+            draft.name = draft.name or " ".join(rest).removesuffix("FREE").strip()
         elif rest:
             self.sections[word](rest)
         return self.sections[word]

@@ -51,10 +51,8 @@ def answer(request: Message, report: Report) -> Message:
 
     ending, info, solution = highs.getModelStatus(), highs.getInfo(), highs.getSolution()
     status = _STATUSES.get(ending.name, "failed")
-    reply: Message = {
-        "status": status,
-        "reason": f"it ended with {highs.modelStatusToString(ending)!r}",
-    }
+    reason = f"it ended with {highs.modelStatusToString(ending)!r}"
+    reply: Message = {"status": status, "reason": reason}
     feasible = info.primal_solution_status == highspy.kSolutionStatusFeasible
     if solution.value_valid and (feasible or status == "optimal"):
         reply["values"] = np.array(solution.col_value)
