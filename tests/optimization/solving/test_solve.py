@@ -125,7 +125,7 @@ def test_an_integer_that_leaks_at_every_tolerance_is_branched_on(monkeypatch):
     answering(monkeypatch, leak, None, leak)
     solution = solve(model)
     assert (solution.status, solution.values.tolist()) == ("optimal", [5, 1])
-    assert "failed its check" in solution.notes[0]
+    assert "did not hold" in solution.notes[0]
 
 
 @pytest.mark.parametrize(

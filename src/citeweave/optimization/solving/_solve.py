@@ -66,7 +66,7 @@ def _solution(model: LinearModel, found: Found, point: Floats, runner: Runner) -
     notes, prices = [], None
     if found.mended:
         notes.append(
-            "The solver's first answer failed its check, which very large coefficients can cause. "
+            "The solver's first answer did not hold, which very large coefficients can cause. "
             "HiGHS went on with tighter tolerances, and the result is what was checked."
         )
     if found.reason:
