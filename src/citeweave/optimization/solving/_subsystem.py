@@ -42,8 +42,8 @@ class Subsystem:
     @cached_property
     def bounded(self) -> Positions:
         """The column of each bound."""
-        places: Positions = (self.bounds - len(self.model.rows)) % max(len(self.model.variables), 1)
-        return places
+        places = self.bounds - len(self.model.rows)
+        return (places % max(len(self.model.variables), 1)).astype(np.intp)
 
     @property
     def is_upper(self) -> Flags:
