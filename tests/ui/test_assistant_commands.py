@@ -1,8 +1,10 @@
 import pytest
 
+from citeweave import SandboxError
 from tests.services.chat_server import KEY, Fault
 from tests.support.cli import run, run_json
 from tests.support.papers import paper, write_papers
+from tests.support.planning import LP
 
 PAPERS = [
     paper("river", title="TideRiver: tides as stacked bands", abstract="We draw tides as bands."),
@@ -78,3 +80,16 @@ def test_a_models_steps_go_to_standard_error_without_the_key(chat_server, monkey
     assert (result.exit_code, 'citing {"paper": "id:river"}' in result.stderr) == (0, True)
     assert ("without the model" in result.stdout, KEY in result.output) == (True, False)
     assert run_json("ask", "Who cites TideRiver?", "--model", "none")["warnings"] == []
+
+
+def test_a_file_is_solved_and_only_the_flag_allows_no_isolation(tmp_path, monkeypatch):
+    def refuse(*, allow_unisolated):
+        raise SandboxError(f"allowed: {allow_unisolated}")
+
+    monkeypatch.setattr("citeweave.sandbox.Sandbox", refuse)
+    (tmp_path / "tiny.lp").write_text(LP)
+    assert run_json("ask", "--file", tmp_path / "tiny.lp")["objective"] == 11
+    for flags, allowed in [([], False), (["--allow-unisolated"], True)]:
+        failed = run_json("ask", "-c", "describe it", *flags, status=1)
+        assert failed["error"] == f"allowed: {allowed}"
+    assert ids(run_json("ask", "-c", "Who cites TideRiver?")) == ["id:gauge"]

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import openpyxl
@@ -67,6 +69,10 @@ def test_an_infeasible_plan_is_mended_with_no_chat_model(say, chat_server, tmp_p
     for words in ("Each shop must get its demand", "toll is 1", "Crates must be whole", "120"):
         assert words in prompt
     assert "from 40 to 50" in fourth.answer  # The script went back to the first toll.
+
+    chat_server.script(SPECIFICATION, PROGRAM)
+    afresh = say(PROBLEM, *write_tables(tmp_path), model=model, location=moved)
+    assert "must be whole" not in Path(afresh.folder, "problem.md").read_text()
 
 
 def test_what_is_missing_is_asked_for_and_the_rest_is_remembered(say, chat_server, tmp_path):
@@ -167,3 +173,11 @@ def test_data_is_told_from_papers_by_content(tmp_path, name, text, kind):
             book.active.append([int(x) if x.isdigit() else x for x in line.split(",")])
         book.save(tmp_path / "a.xlsx")
         assert attachments.kind_of(tmp_path / "a.xlsx") == kind
+
+
+def test_an_answer_stored_before_results_had_files_still_opens(tmp_path, library_of):
+    library = library_of([paper("a", [], 1990), paper("b", ["a"])])
+    answer = library.ask("Who cites “Paper a”?")
+    with closing(sqlite3.connect(tmp_path / "library" / "runs.sqlite")) as database, database:
+        database.execute("UPDATE runs SET result = json_remove(result, '$.files')")
+    assert library.show_run(answer.run_id).result == answer

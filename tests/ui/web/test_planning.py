@@ -71,6 +71,7 @@ def test_a_planner_attaches_stops_resumes_mends_and_downloads(
     latest = page.locator("#latest .turn")
     expect(latest).to_contain_text("It was infeasible. Now the objective is 450.")
     expect(page.locator("#earlier .files")).to_contain_text("plants.xlsx")
+    expect(latest).to_contain_text("citeweave optimize result --set")
     assert str(tmp_path) not in page.locator("#talk").inner_text()
     with page.expect_download() as download:
         latest.get_by_role("link", name="(zip)").click()

@@ -115,7 +115,7 @@ def states_a_problem(text: str, *, has_tables: bool = False) -> bool:
     return has_data and names_a_goal(text) and bool(_LIMIT.search(text))
 
 
-def amends_a_problem(text: str) -> bool:
+def amends_a_problem(text: str, *, has_tables: bool = False) -> bool:
     """Whether, said just after a problem, the words change it rather than start afresh.
 
     >>> amends_a_problem("Leeds cannot ship to York"), amends_a_problem("What limits coral growth?")
@@ -125,5 +125,6 @@ def amends_a_problem(text: str) -> bool:
         return False
     if _CARRIES_ON.match(text):
         return True
-    is_whole = states_a_problem(text) and (len(text) > _LONGEST_AMENDMENT or _AIM.search(text))
+    is_full = len(text) > _LONGEST_AMENDMENT or (_AIM.search(text) and "instead" not in text)
+    is_whole = is_full and states_a_problem(text, has_tables=has_tables)
     return not (is_whole or _QUESTION.match(text)) and bool(_RULE.search(text))

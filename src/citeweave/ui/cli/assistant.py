@@ -8,6 +8,7 @@ import typer
 
 from citeweave.core.answers import Answer
 from citeweave.core.errors import InputError
+from citeweave.core.optima import Optimum
 from citeweave.core.results import Result
 from citeweave.core.reviews import DEFAULT_CITATIONS, MAX_CITATIONS
 from citeweave.core.runs import Event
@@ -67,7 +68,9 @@ def ask(
             conversation=conversation,
             on_event=_narrator(run),
         )
-        run.show(answer)
+        status = answer.status if isinstance(answer, Optimum) else None
+        is_unsolved = status in ("failed", "time_limit")
+        run.show(answer, "No solution was found. The answer says why." if is_unsolved else None)
 
 
 @app.command(rich_help_panel=PANEL)

@@ -17,7 +17,7 @@ FOLDER = "result"
 _TEXTS = (".md", ".json")
 _LARGEST_TEXT = 5_000_000
 _GIVEN = r"/\w+/(?:attached|tables|[0-9a-f]{32})/"
-_WRITTEN = r"/\w+(?:/[0-9a-f]{10,32}\b)?"
+_WRITTEN = r"/\w+(?:/[0-9a-f]{8,32}\b)?"
 
 
 def names_of(files: list[str]) -> list[str]:

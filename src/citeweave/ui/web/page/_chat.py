@@ -35,7 +35,7 @@ class Chat:
                     view("attach", render("attach"))
                     self._question = gr.Textbox(
                         label="Question",
-                        placeholder="Ask about papers, or state a problem",
+                        placeholder="A question or a problem",
                         container=False,
                         max_lines=6,
                         elem_id="question",

@@ -14,6 +14,10 @@ SET_A_MODEL = (
     "checks them."
 )
 
+_HOW_TO_MEND = (
+    "**To mend it in this conversation,** attach a corrected table, say “set NAME to NUMBER”, or "
+    "say which rule should change. “What can I change?” lists the names."
+)
 _SAME_OBJECTIVE = 1e-9
 _OUTCOMES = {"time_limit": "unsolved when time ran out", "feasible": "solved", "optimal": "solved"}
 
@@ -58,6 +62,8 @@ def compared(optimum: Optimum, earlier: Earlier, amended: list[str]) -> Done:
         return Done(optimum, earlier.memory())
     if earlier.status:
         optimum.answer = f"**{escape(_difference(earlier, optimum))}**\n\n{optimum.answer}"
+    if optimum.status in ("infeasible", "unbounded"):
+        optimum.answer += f"\n\n{_HOW_TO_MEND}"
     now = Earlier(saved=Path(optimum.folder), amended=amended).after(optimum)
     return Done(optimum, now.memory())
 

@@ -8,6 +8,7 @@ from citeweave.agents.router import (
     amends_a_problem,
     has_numbers,
     mentions_papers,
+    names_a_goal,
     states_a_problem,
 )
 from citeweave.workflows.ask.tasks._optimising import SET_A_MODEL, Earlier, compared, is_in_hand
@@ -24,7 +25,9 @@ def _claims(message: Message) -> bool:
     if message.attached("table", "text") and not mentions_papers(text):
         return True
     has_tables = bool(message.attached("table") or (_waiting(message).tables and not earlier.words))
-    goes_on = amends_a_problem(text) or (earlier.words and _GO_ON.fullmatch(text))
+    goes_on = _amends(message) or (
+        earlier.words and (text == earlier.words or _GO_ON.fullmatch(text))
+    )
     has_problem = is_in_hand(message) and (earlier.saved or earlier.words)
     return states_a_problem(text, has_tables=has_tables) or bool(has_problem and goes_on)
 
@@ -36,7 +39,7 @@ def _waiting(message: Message) -> Earlier:
 
 def _run(message: Message, bench: Bench) -> Done:
     earlier = _waiting(message)
-    if earlier.saved and amends_a_problem(message.text) and not message.attached("text"):
+    if earlier.saved and _amends(message):
         return _remodel(message, bench, earlier, earlier.saved)
     now = _gathered(message, earlier)
     if not now.words:
@@ -62,6 +65,11 @@ def _run(message: Message, bench: Bench) -> Done:
     return compared(bench.library.optimize(text=now.words, data=now.tables), now, [])
 
 
+def _amends(message: Message) -> bool:
+    has_tables = bool(message.attached("table"))
+    return not message.attached("text") and amends_a_problem(message.text, has_tables=has_tables)
+
+
 def _gathered(message: Message, waiting: Earlier) -> Earlier:
     """A problem's words and its tables may come in separate messages."""
     from citeweave.optimization.problem import read_problem
@@ -69,8 +77,10 @@ def _gathered(message: Message, waiting: Earlier) -> Earlier:
     text, tables = message.text, message.attached("table")
     is_aside = _GO_ON.fullmatch(text) or _JUST_AN_ORDER.fullmatch(text)
     parts = [read_problem(file).text for file in message.attached("text")] + [text] * (not is_aside)
-    is_new = message.attached("text") or (states_a_problem(text) and not amends_a_problem(text))
-    if waiting.words and is_new:
+    is_whole = not is_aside and names_a_goal(text) and not _amends(message)
+    if text == waiting.words:
+        parts = []
+    elif waiting.words and (is_whole or message.attached("text")):
         waiting = Earlier()
     names = {path.name for path in tables}
     kept = [path for path in waiting.tables if path.name not in names]
