@@ -42,8 +42,7 @@ class Subsystem:
     @cached_property
     def bounded(self) -> Positions:
         """The column of each bound."""
-        places = self.bounds - len(self.model.rows)
-        return (places % max(len(self.model.variables), 1)).astype(np.intp)
+        return (self.bounds - len(self.model.rows)) % max(len(self.model.variables), 1)
 
     @property
     def is_upper(self) -> Flags:
@@ -51,7 +50,8 @@ class Subsystem:
 
     @property
     def nonnegativity(self) -> Positions:
-        return self.bounds[~self.is_upper & (self.model.variables.lower[self.bounded] == 0)]
+        zero: Flags = self.model.variables.lower[self.bounded] == 0
+        return self.bounds[~self.is_upper & zero]
 
     @cached_property
     def matrix(self) -> csr_array:
