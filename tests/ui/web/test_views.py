@@ -140,7 +140,7 @@ def everything(
 
 def read(**filled):
     uploads = SimpleNamespace(file=Path)
-    return arguments_of(fields_of(everything.parameters), filled, uploads, "up", Path("out"))
+    return arguments_of(fields_of(everything.parameters), filled, uploads, "up")
 
 
 def test_a_form_has_a_fitting_control_for_each_parameter():
