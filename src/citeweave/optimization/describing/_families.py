@@ -18,8 +18,11 @@ from citeweave.optimization.describing._terms import Block, by_sign, terms_of
 
 _MOST_TERMS = 16
 _MOST_INDEXINGS = 4
-_CELLS_OF_A_LEFTOVER = 4
-"""For each of its entries, and for the row itself."""
+
+
+def leftover_cells(flat: Flat, rows: Sequence[int]) -> int:
+    """More than their table takes, so that even a small family is worth its rule."""
+    return sum(4 * len(flat.entries[row]) + 10 for row in rows)
 
 
 class FamilyFinder:
@@ -44,12 +47,11 @@ class FamilyFinder:
                 families += self._divided(alike, 0, whole=bool(self._named.keys))
         return sorted(families, key=lambda family: family.rows[0])
 
-    def cells(self, rows: Sequence[int], families: Sequence[Family]) -> int:
+    def _cells(self, rows: Sequence[int], families: Sequence[Family]) -> int:
         """What it takes to write these rows down, with those outside the families in full."""
-        entries = self._flat.entries
-        loose = sum(len(entries[row]) + 1 for row in rows)
-        loose -= sum(len(entries[row]) + 1 for family in families for row in family.rows)
-        return _CELLS_OF_A_LEFTOVER * loose + sum(family.cells for family in families)
+        placed = [row for family in families for row in family.rows]
+        loose = leftover_cells(self._flat, rows) - leftover_cells(self._flat, placed)
+        return loose + sum(family.cells for family in families)
 
     def _divided(self, rows: list[int], level: int, *, whole: bool = True) -> list[Family]:
         self._check()
@@ -62,7 +64,7 @@ class FamilyFinder:
             if parts[1:] or not whole:
                 options.append([f for part in parts for f in self._divided(part, depth + 1)])
                 break
-        return min(options, key=lambda families: self.cells(rows, families), default=[])
+        return min(options, key=lambda families: self._cells(rows, families), default=[])
 
     def _groups_in(self, row: int) -> Hashable:
         return frozenset(self._group_of[column] for column in self._flat.entries[row])

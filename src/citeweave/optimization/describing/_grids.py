@@ -48,15 +48,17 @@ class _Indexer:
         for (rows, part, positive), pairs in self.blocks.items():
             others = self.blocks.get((rows, part, True))
             if others and not positive and part not in self.keys:
-                self._spread()
                 keys = _periods(pairs, others, len(self.classes[rows]))
                 if len(keys) == len(self.parts[part]):
-                    self.keys.setdefault(part, keys)
+                    self.keys[part] = keys
+                    self._spread()
         for part in sorted(range(len(self.parts)), key=lambda part: -len(self.parts[part])):
             self._spread()
             if part not in self.keys:
                 columns = self.parts[part]
-                numbered: Keys = {c: (n,) if columns[1:] else () for n, c in enumerate(columns, 1)}
+                numbered: Keys = {
+                    c: (n,) if len(columns) > 1 else () for n, c in enumerate(columns, 1)
+                }
                 self.keys[part] = self._grid(part) or numbered
         return [{c: self.keys[at][c] for c in part} for at, part in enumerate(self.parts)]
 
@@ -150,7 +152,7 @@ def _periods(taken: Pairs, given: Pairs, rows: int) -> Keys:
         return {}
     keys: Keys = {}
     for number, chain in enumerate(chains, 1):
-        item = (number,) if chains[1:] else ()
+        item = (number,) if len(chains) > 1 else ()
         if chain[0] in carried:
             keys[carried[chain[0]]] = (*item, 0)
         keys |= {column_of[row]: (*item, t) for t, row in enumerate(chain, 1) if row in column_of}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from citeweave.optimization.describing._colours import partitions
-from citeweave.optimization.describing._families import FamilyFinder
+from citeweave.optimization.describing._families import FamilyFinder, leftover_cells
 from citeweave.optimization.describing._grids import indexed
 from citeweave.optimization.describing._names import named_groups, named_sets, shared_stem, stem_of
 from citeweave.optimization.describing._structure import (
@@ -28,18 +28,19 @@ def recover(flat: Flat, check: Callable[[], None] = lambda: None) -> Structure:
     found = []
     for groups, worth in _groupings(flat):
         check()
-        finder = FamilyFinder(flat, groups, check)
         # One stem for every row says nothing, unless the variables' names are telling too.
         telling = [n for n in named_rows if len(n.keys) < len(rows) or worth == _WORTH_OF_NAMES]
-        families = finder.find(telling)
+        families = FamilyFinder(flat, groups, check).find(telling)
         placed = {row for family in families for row in family.rows}
         structure = Structure(groups, families, [row for row in rows if row not in placed])
         if not structure.leftover and all(family.is_loop for family in families):
             # Dense rows are loops over any group at all, so short rules are asked for as well.
             if not any(term.has_coefficient_table for f in families for term in f.terms):
                 return structure
-        cells = finder.cells(rows, families) + sum(_cells(flat, group) for group in groups)
-        found.append((worth * cells, structure))
+        cells = sum(family.cells for family in families) + sum(
+            _cells(flat, group) for group in groups
+        )
+        found.append((worth * cells + leftover_cells(flat, structure.leftover), structure))
     return min(found, key=lambda option: option[0])[1]
 
 

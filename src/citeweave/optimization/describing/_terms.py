@@ -70,13 +70,13 @@ def _patterns(group: Variables, row: Key, member: Key) -> Iterator[tuple[Slot, .
     for label, labels in zip(member, group.sets, strict=True):
         same = [Slot(at) for at, own in enumerate(row) if own == label]
         choices.append([*same, *_shifts(row, label, labels), Slot(label=label)])
-        if labels[1:]:
+        if len(labels) > 1:
             choices[-1].insert(len(same), Slot())
     return islice(product(*choices), _MOST_PATTERNS)
 
 
 def _shifts(row: Key, label: Label, labels: Sequence[Label]) -> Iterator[Slot]:
-    if isinstance(label, int) and labels[1:]:
+    if isinstance(label, int) and len(labels) > 1:
         step = int(labels[1]) - int(labels[0])
         for at, own in enumerate(row):
             if isinstance(own, int) and abs(label - own) in (step, 2 * step):
