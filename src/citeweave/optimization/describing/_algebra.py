@@ -15,7 +15,6 @@ from citeweave.optimization.describing._structure import (
     Structure,
     Term,
     Variables,
-    is_grid,
     sets_of,
 )
 
@@ -132,7 +131,7 @@ class Algebra:
         """What a term sums over, and the condition for the rows in which it appears."""
         group, declared = term.group, self.declarations[term.group]
         bound = tuple(at for at in range(len(indexes)) if at not in term.summed)
-        if is_grid(list(group.keys.values())):
+        if group.is_grid:
             sets = [over for _, over in declared.loops]
             lacking = [key for key, row in zip(term.row_keys, term.entries, strict=True) if not row]
             doubtful = [at for at in bound if _leaves(term.slots[at], lacking, group.sets[at])]

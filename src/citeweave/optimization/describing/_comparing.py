@@ -42,7 +42,7 @@ def difference(
         for at in np.flatnonzero(ours != theirs)[:1].tolist():
             return f"the {what} of {axis.label(at)} is {theirs[at]}, not {ours[at]}"
     matrix = rebuilt.matrix[order][:, columns]
-    for row, column in zip(*(original.matrix != matrix).nonzero(), strict=True):
+    for row, column in zip(*(original.matrix - matrix).nonzero(), strict=True):
         return (
             f"the coefficient of {original.variables.label(column)} in {original.rows.label(row)} "
             f"is {matrix[row, column]}, not {original.matrix[row, column]}"

@@ -130,8 +130,8 @@ def _read(path: Path) -> LinearModel:
         raise InputError(f"{path} has no variables, so there is nothing to describe.")
     if max(model.matrix.shape) > MOST_ROWS or model.matrix.nnz > MOST_ENTRIES:
         raise InputError(
-            f"{path} is too large to describe. The limits are {MOST_ROWS:,} rows, as many variables "
-            f"and {MOST_ENTRIES:,} coefficients. `citeweave optimize` can still solve it."
+            f"{path} is too large to describe. The limits are {MOST_ROWS:,} rows, as many "
+            f"variables and {MOST_ENTRIES:,} coefficients. `citeweave optimize` can still solve it."
         )
     return model
 

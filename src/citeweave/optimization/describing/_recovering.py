@@ -33,10 +33,11 @@ def recover(flat: Flat, check: Callable[[], None] = lambda: None) -> Structure:
         families = FamilyFinder(flat, groups, check).find(telling)
         placed = {row for family in families for row in family.rows}
         structure = Structure(groups, families, [row for row in rows if row not in placed])
-        if not structure.leftover and all(family.is_loop for family in families):
-            # Dense rows are loops over any group at all, so short rules are asked for as well.
-            if not any(term.has_coefficient_table for f in families for term in f.terms):
-                return structure
+        # Dense rows are loops over any group at all, so loops alone do not end the search.
+        terms = (term for family in families for term in family.terms)
+        is_plain = all(term.how == "loop" and not term.has_coefficient_table for term in terms)
+        if is_plain and not structure.leftover:
+            return structure
         cells = sum(family.cells for family in families) + sum(
             _cells(flat, group) for group in groups
         )

@@ -95,6 +95,10 @@ class Variables:
     def sets(self) -> list[tuple[Label, ...]]:
         return sets_of(self.keys.values())
 
+    @property
+    def is_grid(self) -> bool:
+        return prod(map(len, self.sets)) == len(self.keys)
+
     def slices(self, positions: tuple[int, ...]) -> dict[Key, list[int]]:
         """The columns that agree at these positions."""
         if positions not in self._slices:
