@@ -66,9 +66,10 @@ def _groupings(flat: Flat) -> Iterator[tuple[list[Variables], float]]:
 
 def _from_matrix(flat: Flat, parts: list[list[int]], named: list[Variables]) -> list[Variables]:
     keys = indexed(flat, parts, [group.keys for group in named])
+    stems = [shared_stem([flat.names[column] for column in part]) for part in parts]
     return [
-        Variables(shared_stem([flat.names[c] for c in part]), flat.domains[part[0]], own)
-        for part, own in zip(parts, keys, strict=True)
+        Variables(stem if stems.count(stem) == 1 else "", flat.domains[part[0]], own)
+        for stem, part, own in zip(stems, parts, keys, strict=True)
     ]
 
 
