@@ -186,3 +186,16 @@ def test_frames_keep_their_types(tmp_path):
     tables = unpack(tmp_path)
     pd.testing.assert_frame_equal(tables["full"], frame)
     pd.testing.assert_frame_equal(tables["empty"], frame[:0])
+
+
+def test_what_pyomo_has_made_linear_is_taken(built):
+    model = built("""
+        m.x = pyo.Var(bounds=(0, 4))
+        m.curve = pyo.Piecewise(
+            m.y, m.x, pw_pts=[0, 1, 2, 4], f_rule=[0, 3, 1, 5], pw_constr_type="EQ", pw_repn="INC"
+        )
+        import pyomo.gdp as gdp
+        m.either = gdp.Disjunction(expr=[[m.x <= 1], [m.x >= 3]])
+        pyo.TransformationFactory("gdp.bigm").apply_to(m)
+    """).model
+    assert (model.integer.sum(), len(model.rows)) == (2 + 2, 6 + 3)

@@ -46,7 +46,7 @@ def test_without_rebuilding_a_used_column_is_never_called_unused(built, foods, n
 
 def test_without_rebuilding_what_was_never_read_is_found(built, foods, no_time):
     tables = {**foods, "shops": foods["foods"]}
-    limit = "f.cost.sum() + len(f) + parameters['a']"
+    limit = "(tables['shops'] is None) + f.cost.sum() + len(f) + parameters['a']"
     result = built(START + LIMIT.format(limit), tables, {"a": 1, "b": 2})
     assert (result.unused_tables, result.unused_parameters) == (["shops"], ["b"])
     assert result.unused_columns == {"foods": ["food", "protein", "code"]}

@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,8 +74,10 @@ def _advise(
         return "lookup", ['Read no files: use `tables["NAME"]`.', describe_inputs(inputs)]
     if re.search(r"\bnan\b|\bNAType\b", said, re.IGNORECASE):
         return "number", [_empty_cells(inputs)]
-    if advice := explain_lookup(error, program.source, inputs):
-        return "lookup", advice
+    # The program's own objects can raise anything when looked into, and its error matters more.
+    with suppress(Exception):
+        if advice := explain_lookup(error, program.source, inputs):
+            return "lookup", advice
     return "runtime", [remedy for sign, remedy in _REMEDIES.items() if re.search(sign, said)][:1]
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pyomo.environ import ConcreteModel, Constraint
+from pyomo.environ import Block, ConcreteModel, Constraint
+from pyomo.gdp import Disjunct
 
 from .refusal import RefusalError
 
@@ -62,7 +63,7 @@ class Group:
 def gather(model: Any, kind: Any) -> list[Group]:
     """A component that each member of an indexed block has is one group, with the block's keys."""
     groups: dict[tuple[str, ...], Group] = {}
-    for component in model.component_objects(kind):
+    for component in model.component_objects(kind, descend_into=(Block, Disjunct)):
         *blocks, _ = path = _path(component, model)
         active = all(block.active for block in blocks) and model.active
         if component.is_reference() or (kind is Constraint and not (active and component.active)):

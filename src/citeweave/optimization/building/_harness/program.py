@@ -5,6 +5,7 @@ import logging
 import random
 import re
 import sys
+from collections import defaultdict
 from dataclasses import dataclass, field
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -32,8 +33,7 @@ class Inputs:
 
 @dataclass
 class Reads:
-    tables: set[str] = field(default_factory=set)
-    columns: dict[str, set[Any]] = field(default_factory=dict)
+    columns: dict[str, set[Any]] = field(default_factory=lambda: defaultdict(set))
     parameters: set[str] = field(default_factory=set)
 
 
@@ -70,14 +70,10 @@ class Program(logging.Handler):
 
     def run(self, inputs: Inputs, reads: Reads | None = None) -> Any:
         """The model. With `reads`, notes there what the program looked at."""
-        tables = TrackedDict(
-            {
-                name: tracked_frame(frame, reads.columns.setdefault(name, set()))
-                if reads
-                else frame.copy()
-                for name, frame in inputs.tables.items()
-            }
-        )
+        tables = {
+            name: tracked_frame(frame, reads.columns[name]) if reads else frame.copy()
+            for name, frame in inputs.tables.items()
+        }
         parameters = TrackedDict(copy.deepcopy(inputs.parameters))
         self._reset(inputs)
         try:
@@ -89,7 +85,6 @@ class Program(logging.Handler):
         except _ModelReady as ready:
             result = ready.args[0]
         if reads:
-            reads.tables = tables.read | self._files.read
             reads.parameters = parameters.read
             for name in self._files.read.intersection(inputs.tables):
                 reads.columns[name].update(inputs.tables[name].columns)

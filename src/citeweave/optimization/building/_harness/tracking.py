@@ -29,7 +29,7 @@ for _method in ("keys", "values", "items", "copy", "popitem"):
 
 
 def tracked_frame(frame: pd.DataFrame, read: set[Any]) -> pd.DataFrame:
-    """A copy that adds to `read` each column taken by name, and all of them on any other use."""
+    """A copy that adds to `read` each column taken by name, None for `len`, and else all."""
     plain = frame.copy()
 
     class Tracked(pd.DataFrame):
@@ -43,14 +43,15 @@ def tracked_frame(frame: pd.DataFrame, read: set[Any]) -> pd.DataFrame:
         def __getattr__(self, name: str) -> Any:  # type: ignore[misc]
             if name == "_mgr":
                 # All of pandas reaches the cells through this, so from here on it is any frame.
-                read.update(frame.columns)
+                read.update([*frame.columns, None])
                 vars(self).update(vars(plain) | vars(self))
                 object.__setattr__(self, "__class__", pd.DataFrame)
                 return vars(self)[name]
             return self[name] if name in plain.columns else getattr(plain, name)
 
         def __len__(self) -> int:
-            return len(plain) if "_mgr" not in vars(self) else super().__len__()
+            read.add(None)
+            return len(plain)
 
     tracked = Tracked(plain)
     del vars(tracked)["_mgr"]

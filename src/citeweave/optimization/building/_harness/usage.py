@@ -30,57 +30,65 @@ class Usage:
 
     def __init__(self, program: Program, inputs: Inputs, reads: Reads) -> None:
         self._program, self._inputs = program, inputs
-        self._queues = [[Input(None, name) for name in inputs.parameters]]
-        self._queues += [[Input(t, name) for name in frame] for t, frame in inputs.tables.items()]
-        self._unused_tables = {name for name in inputs.tables if name not in reads.tables}
+        self._parameters = [Input(None, name) for name in inputs.parameters]
+        self._columns = {
+            t: [Input(t, name) for name in frame] for t, frame in inputs.tables.items()
+        }
+        # Tables take turns, so that a wide one cannot use up the time.
+        turns = zip_longest(self._parameters, *self._columns.values())
+        self._all = [each for each in chain.from_iterable(turns) if each]
         self._effects: dict[Input, Effect] = {
             each: "none"
-            for each in chain.from_iterable(self._queues)
+            for each in self._all
             if each.name not in (reads.columns[each.table] if each.table else reads.parameters)
         }
+        self._dispensable = {table for table in inputs.tables if not reads.columns[table]}
+        """The tables without whose rows the model is the same."""
+        self._complete = len(self._effects) == len(self._all)
         self._digest, self._deadline = b"", 0.0
-        self._finished = False
 
     def report(self) -> dict[str, Any]:
-        def columns(*effects: Effect) -> dict[str, list[str]]:
-            found = {
-                table: [str(c) for c in frame if self._effects.get(Input(table, c)) in effects]
-                for table, frame in self._inputs.tables.items()
-                if table not in self._unused_tables
-            }
-            return {table: names for table, names in found.items() if names}
+        def having(inputs: list[Input], *effects: Effect) -> list[str]:
+            return [str(each.name) for each in inputs if self._effects.get(each) in effects]
 
+        def columns(*effects: Effect) -> dict[str, list[str]]:
+            found = {table: having(each, *effects) for table, each in self._columns.items()}
+            return {table: names for table, names in found.items() if names and table not in unused}
+
+        # Changing a table's keys can break the program, though nothing is made of its numbers.
+        unused = [
+            table
+            for table, each in self._columns.items()
+            if table in self._dispensable and len(having(each, "none", "fails")) == len(each)
+        ]
         return {
-            "unused_tables": [name for name in self._inputs.tables if name in self._unused_tables],
+            "unused_tables": unused,
             "unused_columns": columns("none"),
             "used_columns": columns("changes", "fails"),
-            "unused_parameters": [
-                each.name for each in self._queues[0] if self._effects.get(each) == "none"
-            ],
-            "complete": self._finished or len(self._effects) == sum(map(len, self._queues)),
+            "unused_parameters": having(self._parameters, "none"),
+            "complete": self._complete,
         }
 
     def probe(self, digest: bytes, build_seconds: float, budget: float) -> None:
         self._digest = digest
         self._deadline = time.process_time() + budget - build_seconds
         signal.signal(signal.SIGPROF, _interrupt)
-        idle: list[Input] = []
+        gc.freeze()
         with suppress(_OutOfTime):
-            # Tables take turns, so that a wide one cannot use up the time.
-            for each in chain.from_iterable(zip_longest(*self._queues)):
-                if each and each not in self._effects:
-                    self._effects[each] = self._effect_of([each])
-                    if self._effects[each] == "none":
-                        idle.append(each)
-                    self._judge_table(each.table)
-            for table in self._inputs.tables:
-                self._judge_table(table, by_columns=False)
+            for table, frame in self._inputs.tables.items():
+                if table not in self._dispensable and len(frame):
+                    emptied = {**self._inputs.tables, table: frame.iloc[:0]}
+                    if self._rebuild(Inputs(emptied, self._inputs.parameters)) == "none":
+                        self._dispensable.add(table)
+            waiting = [each for each in self._all if each not in self._effects]
+            for each in sorted(waiting, key=lambda each: each.table not in self._dispensable):
+                self._effects[each] = self._effect_of([each])
             # Two inputs can hide each other, as two factors do that are both zero.
+            idle = [each for each in waiting if self._effects[each] == "none"]
             if len(idle) > 1 and self._effect_of(idle) == "changes":
                 for each in idle:
                     del self._effects[each]
-                    self._unused_tables.discard(each.table)
-            self._finished = True
+            self._complete = True
 
     def _effect_of(self, chosen: list[Input]) -> Effect:
         for style in STYLES:
@@ -89,20 +97,6 @@ class Usage:
             if effect == "changes" or (effect == "fails" and style == "mild"):
                 return effect
         return "none"
-
-    def _judge_table(self, table: str | None, *, by_columns: bool = True) -> None:
-        """A table is unused when no column changes the model, and nor does taking its rows away."""
-        if table is None or table in self._unused_tables:
-            return
-        frame = self._inputs.tables[table]
-        effects = {self._effects.get(Input(table, name)) for name in frame}
-        if not effects <= {"none", "fails"} or (by_columns == (effects == {"none"})):
-            return
-        if len(frame) and self._rebuild(self._with_table(table, frame.iloc[:0])) == "none":
-            self._unused_tables.add(table)
-
-    def _with_table(self, name: str, frame: Any) -> Inputs:
-        return Inputs({**self._inputs.tables, name: frame}, self._inputs.parameters)
 
     def _changed(self, chosen: Iterable[Input], style: str) -> Inputs:
         tables, parameters = dict(self._inputs.tables), dict(self._inputs.parameters)
