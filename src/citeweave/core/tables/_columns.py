@@ -91,7 +91,7 @@ class Column:
 
     def _has_sure_decimals(self) -> bool:
         numbers = (self._numbers or {}).values()
-        return any(n.is_negative or _SURELY_DECIMAL.search(n.digits[1:]) for n in numbers)
+        return any(n.is_negative or _SURELY_DECIMAL.search(n.digits) for n in numbers)
 
     def _note_readings(self, plain: dict[str, str], is_doubtful: bool) -> None:
         """One example of each kind of change."""
@@ -150,7 +150,8 @@ class Column:
                 f"{self._at(self._rows([stray])[0])} is not a number"
             )
         elif self._numbers:
-            self.notes.append(f"column {quoted(self.name)} mixes decimal marks, so is text")
+            fault = "has numbers too long to hold exactly" if self.marks else "mixes decimal marks"
+            self.notes.append(f"column {quoted(self.name)} {fault}, so is text")
 
     def _rows(self, texts: Sequence[str]) -> NDArray[np.intp]:
         wanted = set(texts)

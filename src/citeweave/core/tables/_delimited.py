@@ -60,12 +60,21 @@ def _fill(grid: Grid, text: str, *, quotes: bool = True) -> None:
         for row in reader:
             rows.append(tuple(row))  # which the garbage collector then leaves alone
             lines.append(line)
+            if reader.line_num > line + 1 and _holds_rows(row, grid.separator):
+                raise csv.Error
             line = reader.line_num + 1
     except csv.Error:
         raise grid.error(
             line, "a quotation mark is not closed; close it, or double it if it is part of the text"
         ) from None
     grid.rows, grid.lines = rows, lines
+
+
+def _holds_rows(row: list[str], separator: str) -> bool:
+    """Whether two stray quotation marks have made one cell of the rows between them."""
+    inner = [line for cell in row for line in cell.splitlines()[1:-1]]
+    cut = [line.split(separator) for line in inner]
+    return bool(cut) and all(len(c) == len(row) > 1 and any(map(is_number, c)) for c in cut)
 
 
 def _separator(opening: str) -> str:

@@ -73,7 +73,8 @@ class Sizes:
                 values[stated.name] = frame[stated.columns[0]].tolist()[0]
             elif len(frame.columns) > 1 and len(frame) < 1000:
                 named = pd.to_numeric(frame.iloc[:, 1], errors="coerce")
-                values |= {stated.name: v for v in named[frame.iloc[:, 0] == stated.name].tolist()}
+                for value in named[frame.iloc[:, 0] == stated.name].tolist():
+                    values[stated.name] = value
         return values
 
     def _measure(self, stated: IndexSet) -> bool:
