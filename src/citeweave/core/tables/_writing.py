@@ -8,6 +8,7 @@ import pandas as pd
 
 from citeweave.core.tables import _cells
 from citeweave.core.tables._header import SAMPLE_ROWS, is_header
+from citeweave.core.tables._numbers import is_number
 
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 # Most labels are like this, and need no closer look.
@@ -58,7 +59,7 @@ def _written(column: "pd.Series[Any]") -> list[str]:
 
 
 def _heading(name: str) -> str:
-    return _cells.marked(name) if _cells.is_unsafe(name) or _cells.is_number(name) else name
+    return _cells.marked(name) if _cells.is_unsafe(name) or is_number(name) else name
 
 
 def _quoted(cell: str) -> str:

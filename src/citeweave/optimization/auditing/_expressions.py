@@ -81,7 +81,8 @@ def chosen_rows(condition: str, frame: pd.DataFrame, names: Mapping[str, Any]) -
     chosen = _value(condition, {**names, **{str(name): column for name, column in frame.items()}})
     if not isinstance(chosen, pd.Series) or len(chosen) != len(frame):
         raise ExpressionError(f"`{condition}` is not a condition on the table's columns.")
-    return frame[_truth(chosen)]
+    rows: pd.DataFrame = frame[_truth(chosen)]
+    return rows
 
 
 def _value(expression: str, names: Mapping[str, Any]) -> Any:

@@ -9,7 +9,15 @@ from citeweave.optimization.auditing._expressions import ExpressionError
 from citeweave.optimization.auditing._sizes import Sizes, numbers_in
 from citeweave.optimization.auditing._wording import choices
 from citeweave.optimization.problem import Problem
-from citeweave.optimization.specification import IndexSet, Objective, Parameter, Part, Specification
+from citeweave.optimization.specification import (
+    Family,
+    IndexSet,
+    Objective,
+    Parameter,
+    Part,
+    Specification,
+    Variable,
+)
 
 # A Pyomo model has these attributes itself.
 _RESERVED = frozenset(
@@ -21,10 +29,11 @@ _RESERVED = frozenset(
 
 def check_specification(spec: Specification, problem: Problem) -> None:
     """Raises ValueError with every objection, one a line."""
+    sourced: list[IndexSet | Parameter] = [*spec.sets, *spec.parameters]
     objections = [
         *_names(spec),
         *_sentences(spec, problem),
-        *(said for part in (*spec.sets, *spec.parameters) for said in _source(part, problem)),
+        *(said for part in sourced for said in _source(part, problem)),
         *(said for stated in spec.parameters for said in _value(stated, problem)),
         *_sizes(spec, problem),
     ]
@@ -89,7 +98,8 @@ def _sizes(spec: Specification, problem: Problem) -> Iterator[str]:
             yield f"The set {stated.name}: {sizes.errors[stated.name]}"
         elif stated.where and not stated.table:
             yield f"The set {stated.name} has `where` but no `table`."
-    for part in (*spec.variables, *spec.constraints):
+    indexed: list[Variable | Family] = [*spec.variables, *spec.constraints]
+    for part in indexed:
         for name in part.over:
             if name not in sets:
                 yield f"{part.name} is over {name!r}, which is not a set. {choices(name, sets)}"
