@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, SerializeAsAny
 from citeweave.core.descriptions import Description
 from citeweave.core.markdown import Displayable, escape, message, table
 from citeweave.core.optima import Optimum
+from citeweave.core.programs import Program
 from citeweave.core.results import Result, Step
 from citeweave.core.reviews import answer_from
 
@@ -14,10 +15,10 @@ ATTACHED = "attached"
 """The folder, inside a run's own, that holds copies of its attachments."""
 _REQUEST_SHOWN = 70
 
-Workflow = Literal["ask", "review", "optimize"]
+Workflow = Literal["ask", "review", "optimize", "code", "discover"]
 Status = Literal["running", "interrupted", "failed", "finished"]
 
-_KINDS: tuple[type[Result], ...] = (Result, Optimum, Description)
+_KINDS: tuple[type[Result], ...] = (Result, Optimum, Description, Program)
 
 
 class Event(BaseModel):

@@ -1,0 +1,1 @@
+"""Generated tasks for discovering learning algorithms, and scoring attempts at them."""
