@@ -60,8 +60,8 @@ def test_a_flat_model_has_nothing_to_change(offline, flat):
         offline.optimize(flat, changes={"room": 5})
 
 
-def test_a_folder_of_the_users_own_is_not_written_to(offline, flat):
-    before = set(flat.parent.iterdir())
+def test_a_folder_of_the_users_own_is_not_written_to(offline, flat, tables):
+    before = set(tables.iterdir())
     with pytest.raises(citeweave.InputError):
-        offline.optimize(flat, out=flat.parent)
-    assert set(flat.parent.iterdir()) == before
+        offline.optimize(flat, out=tables)
+    assert set(tables.iterdir()) == before
