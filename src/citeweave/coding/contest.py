@@ -1,0 +1,162 @@
+"""Candidates for one task, the inputs that they were tried on, and what is known of the answers."""
+
+import threading
+from collections.abc import Iterable
+from random import Random
+from typing import Any, Literal
+
+from citeweave.coding.attacking import input_space
+from citeweave.coding.judging import (
+    Evidence,
+    Judgement,
+    Ledger,
+    Probe,
+    Split,
+    Verdict,
+    splits_of,
+    verdict_of,
+)
+from citeweave.coding.running import Runner
+from citeweave.coding.task import Input, Task
+from citeweave.core.errors import InputError
+from citeweave.core.progress import Progress, silent
+
+__all__ = ["Contest", "Split", "Verdict"]
+
+_VERSION = 1
+
+
+class Contest:
+    """Programs are run when something is asked about them, so enter them all first."""
+
+    def __init__(
+        self,
+        task: Task,
+        runner: Runner,
+        *,
+        seed: int = 0,
+        stop: threading.Event | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.task = task
+        self._seed = seed
+        self._stop = stop
+        self._progress = progress
+        self._ledger = Ledger(task, runner)
+        self._evidence = Evidence()
+        self._space = input_space(task)
+        self._tried = 0
+        self._judgement: Judgement | None = None
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return {name: entrant.source for name, entrant in self._ledger.entrants.items()}
+
+    def enter(self, name: str, source: str) -> None:
+        self._ledger.enter(name, source)
+        self._judgement = None
+
+    def attack(self, seconds: float | None = None) -> None:
+        """Look for inputs on which the candidates that pass the examples differ, crash or hang."""
+        rng = Random(self._seed + self._tried)
+        for example in self.task.examples:
+            for _ in range(20):
+                self._add(self._space.mutate(example.input, rng))
+
+    def propose(self, inputs: Iterable[Input]) -> list[Split]:
+        """Try inputs from elsewhere. Return those that are valid and split the candidates."""
+        probes = [self._add(given) for given in inputs]
+        judgement = self._judge()
+        return splits_of(judgement, [r for r in judgement.rulings if r.probe in probes])
+
+    def splits(self) -> list[Split]:
+        """Disagreements that nobody has labelled, most informative first."""
+        judgement = self._judge()
+        return splits_of(judgement, judgement.open_questions())
+
+    def label(self, input: Input, expected: Any, basis: Literal["arbiter", "user"]) -> None:
+        key = self._ledger.keep(Probe(input, 1.0)).key
+        if basis == "user":
+            self._evidence.user[key] = expected
+        else:
+            self._evidence.arbiter.setdefault(key, []).append(expected)
+        self._judgement = None
+
+    def reject_input(self, input: Input) -> None:
+        """Note that the task does not allow an input."""
+        self._evidence.dismissed.append(Probe(input, 0.0).key)
+        self._judgement = None
+
+    def suggest(self, input: Input, expected: Any) -> None:
+        """Add a model-written test, which is weak evidence."""
+        if probe := self._add(input):
+            self._evidence.suggested.setdefault(probe.key, []).append(expected)
+
+    def fails(self, name: str) -> int:
+        """How many of the found tests a candidate fails."""
+        judgement, program = self._judge(), self._ledger.entrants[name].key
+        self._ledger.run([program], [test.probe for test in judgement.tests], 1.0)
+        return sum(judgement.fails(program, test) for test in judgement.tests)
+
+    def example_rate(self, name: str) -> float:
+        ledger, entrant = self._ledger, self._ledger.entrants[name]
+        ledger.run([entrant.key], ledger.examples, 2.0)
+        if not ledger.examples:
+            return float(entrant.problem is None)
+        return ledger.examples_passed(entrant.key) / len(ledger.examples)
+
+    def verdict(self) -> Verdict:
+        judgement = self._judge()
+        self._ledger.run(self._ledger.programs(), [test.probe for test in judgement.tests], 1.0)
+        return verdict_of(judgement, self._tried, [])
+
+    def to_state(self) -> dict[str, Any]:
+        return {
+            "version": _VERSION,
+            "seed": self._seed,
+            "sources": list(map(list, self.sources.items())),
+            "examples": [probe.to_state() for probe in self._ledger.examples],
+            "probes": [probe.to_state() for probe in self._ledger.probes.values()],
+            "evidence": self._evidence.to_state(),
+            "tried": self._tried,
+        }
+
+    @classmethod
+    def from_state(
+        cls,
+        state: dict[str, Any],
+        task: Task,
+        runner: Runner,
+        *,
+        seed: int | None = None,
+        stop: threading.Event | None = None,
+        progress: Progress = silent,
+    ) -> "Contest":
+        if state.get("version") != _VERSION:
+            raise InputError("Another version of Citeweave saved this search. Start it afresh.")
+        seed = state["seed"] if seed is None else seed
+        contest = cls(task, runner, seed=seed, stop=stop, progress=progress)
+        for name, source in state["sources"]:
+            contest.enter(name, source)
+        contest._ledger.examples = [Probe.from_state(probe) for probe in state["examples"]]
+        for probe in state["probes"]:
+            contest._ledger.keep(Probe.from_state(probe))
+        contest._evidence = Evidence.from_state(state["evidence"])
+        contest._tried = state["tried"]
+        return contest
+
+    def _add(self, given: Input) -> Probe | None:
+        probe = Probe(given, self._space.grade(given))
+        if not probe.validity:
+            return None
+        self._tried += probe.key not in self._ledger.probes
+        self._judgement = None
+        return self._ledger.keep(probe)
+
+    def _judge(self) -> Judgement:
+        if self._judgement is None:
+            ledger = self._ledger
+            ledger.run(ledger.programs(), ledger.examples, 2.0)
+            ledger.run(ledger.contenders(), list(ledger.probes.values()), 0.5)
+            self._judgement = Judgement(ledger, self._evidence)
+        return self._judgement

@@ -1,0 +1,154 @@
+"""A ruling on every input: what is expected there, on what basis, and who fails it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from citeweave.coding.attacking import size
+from citeweave.coding.judging._evidence import Evidence
+from citeweave.coding.judging._labels import Label, standing_labels
+from citeweave.coding.judging._ledger import Ledger, Probe, failure_kind
+from citeweave.coding.judging._weights import vote_weights
+from citeweave.coding.running import Behaviour
+from citeweave.core.programs import Basis
+
+TESTABLE = 0.5
+"""The least validity at which an input may count against a program."""
+_MAJORITY = 0.55
+_CLOSE = 0.15
+_DISTRUST = {"user": 0.01, "arbiter": 0.2}
+_STRENGTH = {"user": 4, "example": 4, "arbiter": 3, "crash": 2, "vote": 1}
+
+
+@dataclass
+class Ruling:
+    probe: Probe
+    validity: float
+    """The input's own, less what the programs' crashes and refusals say against it."""
+    basis: Basis | None = None
+    """None where there is no verdict."""
+    expected: tuple[Any, ...] = ()
+    """Empty where no one output can be named."""
+    losers: list[str] = field(default_factory=list)
+    overturned: tuple[Any, ...] = ()
+    divergence: float = 0.0
+    """The chance that two programs, drawn by weight, differ here."""
+
+
+class Judgement:
+    def __init__(self, ledger: Ledger, evidence: Evidence) -> None:
+        self.ledger = ledger
+        self.evidence = evidence
+        self.contenders = ledger.contenders()
+        self._programs = ledger.programs()
+        self._copies = ledger.copies()
+        labels = standing_labels(ledger, evidence, self.contenders)
+        self.probes = [
+            probe
+            for key, probe in ledger.probes.items()
+            if probe in labels or key not in evidence.dismissed
+        ]
+        self.weights = vote_weights(ledger, evidence, self.contenders, self.probes)
+        refuted = dict.fromkeys(self.contenders, 1.0)
+        for probe, label in labels.items():
+            for program in self._failing(probe, label.expected):
+                refuted[program] *= _DISTRUST.get(label.basis, 1.0)
+        least = max(refuted.values(), default=1.0)
+        self.unrefuted = [program for program in self.contenders if refuted[program] == least]
+        """The contenders that do best on the labelled inputs."""
+        for program in self.contenders:
+            self.weights[program] *= max(refuted[program] / (least or 1.0), 1e-6)
+        self.rulings = [
+            self._follow(probe, labels[probe]) if probe in labels else self._vote(probe)
+            for probe in self.probes
+        ]
+        self.tests = self._cover()
+
+    def fails(self, program: str, ruling: Ruling) -> bool:
+        seen = ruling.probe.behaviour(program)
+        if ruling.basis == "crash" or not ruling.expected:
+            return seen is not None and seen.status != "ok"
+        return seen is not None and not self.ledger.gives(program, ruling.probe, *ruling.expected)
+
+    def open_questions(self) -> list[Ruling]:
+        """The smallest unlabelled input for each way in which the unrefuted programs split."""
+        smallest: dict[object, Ruling] = {}
+        for ruling in sorted(self.rulings, key=_plainness):
+            probe = ruling.probe
+            if not self.evidence.labelled(probe.key) and len(probe.groups(self.unrefuted)) > 1:
+                smallest.setdefault(probe.pattern(self.unrefuted), ruling)
+        return sorted(smallest.values(), key=lambda r: -round(r.divergence * r.validity**2, 9))
+
+    def disputes(self) -> list[Ruling]:
+        """Open questions where the losing side is too large to be passed over."""
+        return [ruling for ruling in self.open_questions() if self._is_close(ruling)]
+
+    def _is_close(self, ruling: Ruling) -> bool:
+        groups = ruling.probe.groups(self.unrefuted)
+        answers = [group for outcome, group in groups if outcome.status == "ok"]
+        sides = answers if ruling.basis else [group for _, group in groups]
+        heads = sorted(map(len, sides))
+        return bool(answers) and len(heads) > 1 and sum(heads[:-1]) >= _CLOSE * sum(heads)
+
+    def _weight(self, programs: list[str]) -> float:
+        return sum(self.weights[program] for program in programs)
+
+    def _failing(self, probe: Probe, expected: Any) -> list[str]:
+        same = self.ledger.task.comparison.same
+        return [
+            program
+            for outcome, group in probe.groups(self.contenders)
+            if outcome.status != "ok" or not same(outcome.value, expected)
+            for program in group
+        ]
+
+    def _follow(self, probe: Probe, label: Label) -> Ruling:
+        losers = self._failing(probe, label.expected)
+        return Ruling(probe, 1.0, label.basis, (label.expected,), losers, label.overturned)
+
+    def _vote(self, probe: Probe) -> Ruling:
+        groups = probe.groups(self.contenders)
+        total = sum(self._weight(group) for _, group in groups) or 1.0
+        ruling = Ruling(probe, probe.validity * self._acceptance(groups))
+        ruling.divergence = 1 - sum((self._weight(group) / total) ** 2 for _, group in groups)
+        if ruling.validity < TESTABLE:
+            return ruling
+        answers = [(outcome, group) for outcome, group in groups if outcome.status == "ok"]
+        answers.sort(key=lambda answer: -self._weight(answer[1]))
+        if len(answers) > 1 and self._carries([group for _, group in answers]):
+            ruling.basis, ruling.expected = "vote", (answers[0][0].value,)
+            ruling.losers = self._failing(probe, answers[0][0].value)
+        elif crashed := [p for outcome, group in groups if outcome.status != "ok" for p in group]:
+            ruling.basis, ruling.losers = "crash", crashed
+            ruling.expected = (answers[0][0].value,) if len(answers) == 1 else ()
+        return ruling
+
+    def _carries(self, sides: list[list[str]]) -> bool:
+        """Whether the first side wins. Weights alone never let one program outvote another."""
+        heads = sum(self._copies[program] for program in sides[0])
+        share = self._weight(sides[0]) / sum(map(self._weight, sides))
+        return heads > 1 and share >= _MAJORITY
+
+    def _acceptance(self, groups: list[tuple[Behaviour, list[str]]]) -> float:
+        """One crash says nothing against an input. Many do, and so does a deliberate refusal."""
+        ran = sum(len(group) for _, group in groups)
+        failed = [
+            (outcome, p) for outcome, group in groups if outcome.status != "ok" for p in group
+        ]
+        refused = sum(failure_kind(outcome) in self._programs[p].raises for outcome, p in failed)
+        doubt = max(len(failed) - 1, 0) / (ran + 1) + refused / max(ran, 1)
+        return max(0.0, 1 - doubt)
+
+    def _cover(self) -> list[Ruling]:
+        """Every label, then few enough other tests to defeat all who can be defeated."""
+        labelled = [r for r in self.rulings if self.evidence.labelled(r.probe.key) and r.basis]
+        tests = [r for r in labelled if r.losers or r.overturned or r.basis == "user"]
+        rest = sorted((r for r in self.rulings if r.losers), key=_plainness)
+        beaten = {program for test in tests for program in test.losers}
+        while rest := [r for r in rest if not beaten.issuperset(r.losers)]:
+            tests.append(max(rest, key=lambda r: len(set(r.losers) - beaten)))
+            beaten.update(tests[-1].losers)
+        return sorted(tests, key=lambda test: -_STRENGTH[test.basis or "vote"])
+
+
+def _plainness(ruling: Ruling) -> tuple[object, ...]:
+    return ruling.validity < TESTABLE, size(ruling.probe.input), ruling.probe.key

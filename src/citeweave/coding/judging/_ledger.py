@@ -1,0 +1,177 @@
+"""What each program did on each input."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from citeweave.coding.comparing import Comparison
+from citeweave.coding.judging._programs import Entrant, read_entrant
+from citeweave.coding.running import Behaviour, Runner
+from citeweave.coding.task import Input, Task
+from citeweave.coding.values import literal, parse_literal
+
+
+def input_key(given: Input) -> str:
+    return given if isinstance(given, str) else literal(given)
+
+
+def failure_kind(behaviour: Behaviour) -> str:
+    """The exception's name, or else the status."""
+    return behaviour.error.partition(":")[0] if behaviour.status == "error" else behaviour.status
+
+
+@dataclass(eq=False)
+class Probe:
+    """An input, and the programs sorted by what they did on it."""
+
+    input: Input
+    validity: float
+    """From 0, ruled out by the task, to 1, as ordinary as its examples."""
+    outcomes: list[Behaviour] = field(default_factory=list)
+    by: dict[str, int] = field(default_factory=dict)
+    """Each program's place in `outcomes`."""
+    shrunk: bool = False
+    unsteady: list[str] = field(default_factory=list)
+    """The programs that did something else when it was run again."""
+
+    @cached_property
+    def key(self) -> str:
+        return input_key(self.input)
+
+    def record(self, program: str, behaviour: Behaviour, comparison: Comparison) -> None:
+        for place, seen in enumerate(self.outcomes):
+            if alike(seen, behaviour, comparison):
+                self.by[program] = place
+                return
+        self.by[program] = len(self.outcomes)
+        self.outcomes.append(behaviour)
+
+    def behaviour(self, program: str) -> Behaviour | None:
+        """None if the program was not run on it."""
+        place = self.by.get(program)
+        if place is None or self.outcomes[place].status == "skipped":
+            return None
+        return self.outcomes[place]
+
+    def groups(self, programs: Iterable[str]) -> list[tuple[Behaviour, list[str]]]:
+        members: dict[int, list[str]] = {}
+        for program in programs:
+            members.setdefault(self.by.get(program, -1), []).append(program)
+        return [
+            (self.outcomes[place], group)
+            for place, group in members.items()
+            if place >= 0 and self.outcomes[place].status != "skipped"
+        ]
+
+    def pattern(self, programs: Iterable[str]) -> tuple[int | str, ...]:
+        """Equal for inputs that split the programs in the same way."""
+        marks: dict[int, int | str] = {-1: "skipped"}
+        places = [self.by.get(program, -1) for program in programs]
+        for place in dict.fromkeys(places):
+            if place not in marks:
+                outcome = self.outcomes[place]
+                marks[place] = len(marks) if outcome.status == "ok" else failure_kind(outcome)
+        return tuple(marks[place] for place in places)
+
+    def to_state(self) -> dict[str, Any]:
+        outcomes = [[o.status, literal(o.value), o.error] for o in self.outcomes]
+        return {
+            "input": literal(self.input),
+            "validity": self.validity,
+            "outcomes": outcomes,
+            "by": dict(self.by),
+            "shrunk": self.shrunk,
+            "unsteady": list(self.unsteady),
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Probe":
+        return cls(
+            parse_literal(state["input"]),
+            state["validity"],
+            [Behaviour(s, parse_literal(value), error) for s, value, error in state["outcomes"]],
+            dict(state["by"]),
+            state["shrunk"],
+            list(state["unsteady"]),
+        )
+
+
+def alike(one: Behaviour, other: Behaviour, comparison: Comparison) -> bool:
+    if one.status != other.status:
+        return False
+    if one.status == "ok":
+        return comparison.same(one.value, other.value)
+    return failure_kind(one) == failure_kind(other)
+
+
+class Ledger:
+    """Candidates go by name. Those with the same code are one program, which is run once."""
+
+    def __init__(self, task: Task, runner: Runner) -> None:
+        self.task = task
+        self.runner = runner
+        self.entrants: dict[str, Entrant] = {}
+        self.examples = [Probe(example.input, 1.0) for example in task.examples]
+        self.probes: dict[str, Probe] = {}
+
+    def programs(self) -> dict[str, Entrant]:
+        return {entrant.key: entrant for entrant in self.entrants.values()}
+
+    def copies(self) -> Counter[str]:
+        return Counter(entrant.key for entrant in self.entrants.values())
+
+    def names(self, programs: Iterable[str]) -> list[str]:
+        wanted = set(programs)
+        return [name for name, entrant in self.entrants.items() if entrant.key in wanted]
+
+    def enter(self, name: str, source: str) -> None:
+        self.entrants[name] = read_entrant(source)
+
+    def keep(self, probe: Probe) -> Probe:
+        return self.probes.setdefault(probe.key, probe)
+
+    def run(self, programs: Iterable[str], probes: Sequence[Probe], seconds: float) -> None:
+        """Fill in what is missing. Programs that lack the same inputs run side by side."""
+        known = self.programs()
+        batches: dict[tuple[Probe, ...], dict[str, str]] = {}
+        for program in programs:
+            missing = tuple(probe for probe in probes if program not in probe.by)
+            if missing and known[program].problem is None:
+                batches.setdefault(missing, {})[program] = known[program].source
+        for batch, sources in batches.items():
+            inputs = [probe.input for probe in batch]
+            results = self.runner.run_all(self.task, sources, inputs, seconds=seconds)
+            for program in sources:
+                for probe, behaviour in zip(batch, results[program], strict=True):
+                    probe.record(program, behaviour, self.task.comparison)
+
+    def gives(self, program: str, probe: Probe, expected: Any) -> bool:
+        seen = probe.behaviour(program)
+        return bool(
+            seen and seen.status == "ok" and self.task.comparison.same(seen.value, expected)
+        )
+
+    def examples_passed(self, program: str) -> int:
+        pairs = zip(self.examples, self.task.examples, strict=True)
+        return sum(self.gives(program, probe, example.expected) for probe, example in pairs)
+
+    def contenders(self) -> list[str]:
+        """The programs that pass the examples or, if none does, those that come nearest."""
+        passed = {
+            program: self.examples_passed(program)
+            for program, entrant in self.programs().items()
+            if entrant.problem is None
+        }
+        best = max(passed.values(), default=0)
+        if best == len(self.examples):
+            return [program for program, count in passed.items() if count == best]
+        running = [program for program in passed if self.answers(program)]
+        bar = min(sorted((passed[program] for program in running), reverse=True)[:2], default=0)
+        return [program for program in running if passed[program] >= bar]
+
+    def answers(self, program: str) -> bool:
+        """Whether it gave an output, right or wrong, for some example."""
+        seen = [probe.behaviour(program) for probe in self.examples]
+        return any(behaviour and behaviour.status == "ok" for behaviour in seen)
