@@ -1,0 +1,6 @@
+"""Running candidates in the sandbox. They are sent inputs, and never an expected output."""
+
+from citeweave.coding.running._behaviour import Behaviour
+from citeweave.coding.running._runner import Runner
+
+__all__ = ["Behaviour", "Runner"]

@@ -1,0 +1,43 @@
+"""Holding one run to its limits, and wording its failure."""
+
+import errno
+import signal
+from typing import Any
+
+Reply = list[Any]
+
+LOADED = "loaded"
+SOURCE_FILE = "candidate.py"
+SECONDS_TO_LOAD = 3.0
+SECONDS_TO_RETIRE = 1.0
+MOST_OUTPUT = 8 * 2**20
+TOO_MUCH_OUTPUT = ["limit", f"Its output is larger than {MOST_OUTPUT // 2**20} MiB"]
+_LONGEST_MESSAGE = 200
+
+
+def wall_seconds(seconds: float) -> float:
+    """Catches a program that sleeps, but not one that has to share a busy machine."""
+    return 4 * seconds + 2
+
+
+def allow(seconds: float) -> None:
+    """The timers kill the process. An exception could be caught, and never interrupts C code."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.setitimer(signal.ITIMER_REAL, seconds and wall_seconds(seconds))
+
+
+def failure(error: BaseException) -> Reply:
+    if isinstance(error, MemoryError):
+        return ["limit", "It ran out of memory"]
+    if isinstance(error, OSError) and error.errno == errno.EFBIG:
+        return TOO_MUCH_OUTPUT
+    line, message = None, str(error)
+    frames = error.__traceback__
+    while frames:
+        if frames.tb_frame.f_code.co_filename == SOURCE_FILE:
+            line = frames.tb_lineno
+        frames = frames.tb_next
+    if isinstance(error, SyntaxError) and error.filename == SOURCE_FILE:
+        line, message = error.lineno, error.msg
+    words = f"{type(error).__name__}: {' '.join(message[:_LONGEST_MESSAGE].split())}"
+    return ["error", words.removesuffix(": ") + (f" (line {line})" if line else "")]
