@@ -22,6 +22,7 @@ def main() -> None:
     parser.add_argument("--papers", type=Path, help="a JSON Lines file of real papers")
     parser.add_argument("--articles", type=Path, help="a folder of .tar.gz files of JATS articles")
     parser.add_argument("--instances", type=Path, help="a folder of MIPLIB-NL instances")
+    parser.add_argument("--models", type=Path, help="a folder of MPS and LP files")
     given = parser.parse_args()
     possible = [n for n in names if n not in ON_REAL_DATA or getattr(given, ON_REAL_DATA[n])]
     for name in set(given.only).difference(possible):

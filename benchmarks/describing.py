@@ -1,6 +1,5 @@
 """`describe-model` on a folder of MPS and LP files: exact rebuilds, families and compression."""
 
-import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -13,7 +12,6 @@ from citeweave.optimization.describing import describe_model
 from citeweave.optimization.formats import is_model_file
 from citeweave.sandbox import Sandbox
 
-MODELS = Path(__file__).parents[2] / "shared" / "data" / "mps"
 _HEADER = [
     "File",
     "Rebuilt",
@@ -30,7 +28,7 @@ _HEADER = [
 ]
 
 
-def measure(models: Path = MODELS) -> str:
+def measure(models: Path) -> str:
     files = [file for file in sorted(models.rglob("*")) if is_model_file(file)]
     rows, found, sandbox = [], [], Sandbox()
     for file in files:
@@ -64,7 +62,3 @@ def _figures(found: list[Description]) -> list[str]:
         f"{median(one.compression for one in found):.1f}",
         f"{median(one.compression_of_all for one in found):.1f}",
     ]
-
-
-if __name__ == "__main__":
-    print(measure(*map(Path, sys.argv[1:2])))

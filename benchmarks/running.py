@@ -21,6 +21,7 @@ ON_REAL_DATA = {
     "cold_ask": "papers",
     "modelling": "instances",
     "planted_faults": "instances",
+    "describing": "models",
 }
 
 

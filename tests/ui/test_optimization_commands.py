@@ -1,7 +1,9 @@
 import pytest
 
+from citeweave.optimization.formats import write_model
 from tests.support import bakery
 from tests.support.cli import run, run_json
+from tests.support.linear_models import market_split
 
 
 @pytest.fixture
@@ -37,3 +39,12 @@ def test_no_answer_exits_1_with_the_same_fields(problem, chat_server):
 
 def test_a_change_without_a_value_is_wrong_usage():
     assert run("optimize", "plan", "--set", "budget").exit_code == 2
+
+
+def test_a_description_goes_in_a_new_folder_named_after_the_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "split").mkdir()
+    write_model(market_split(slack=True), "split.mps.gz")
+    found = run_json("describe-model", "split.mps.gz", "--time-limit", "0.2")
+    assert (found["folder"], found["optimal_value"]) == (str(tmp_path / "split-2"), None)
+    assert "time limit" in found["warnings"][0]

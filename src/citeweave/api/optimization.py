@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from citeweave.api.arguments import StrPath, listed_paths
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
+from citeweave.core.descriptions import DESCRIBING_SECONDS, Description
 from citeweave.core.optima import DEFAULT_SECONDS, Optimum
 from citeweave.core.secrets import redact
 from citeweave.workflows.runs import Job, Stream
@@ -16,7 +17,6 @@ from citeweave.workflows.runs import Job, Stream
 if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
-    from citeweave.core.descriptions import Description
     from citeweave.workflows.optimize import OptimizeGraph
 
 Paths = StrPath | Iterable[StrPath] | None
@@ -77,16 +77,22 @@ class Optimization(Runs):
 
         return optimize_graph(lambda: self.model, self._sandbox, checkpointer)
 
-    def describe_model(self, path: StrPath, out: StrPath | None = None) -> "Description":
-        """Turn an MPS or LP file into words, tables and a compact model, proved to be the same."""
+    def describe_model(
+        self, path: StrPath, out: StrPath | None = None, *, time_limit: float = DESCRIBING_SECONDS
+    ) -> Description:
+        """Turn an MPS or LP file into words, tables and a compact model, proved to be the same.
+
+        `time_limit` is the seconds allowed for finding the optimum that is recorded with it.
+        """
         from citeweave.optimization.describing import describe_model
         from citeweave.workflows.running import current_watcher, own_folder, stop_signal
 
         token = secrets.token_hex(5)
         own = own_folder(token) if current_watcher() else self._ledger().folder_of(token)
         file, folder = _absolute([path, own if out is None else out])
+        sandbox, stop = self._sandbox(), stop_signal()
         return describe_model(
-            file, folder, self._sandbox(), stop=stop_signal(), progress=self._progress
+            file, folder, sandbox, time_limit=time_limit, stop=stop, progress=self._progress
         )
 
     def _optimizing(self, inputs: dict[str, Any], conversation: str | None) -> Job:

@@ -7,6 +7,9 @@ from pydantic import BaseModel, Field
 from citeweave.core.optima import SolveStatus
 from citeweave.core.results import Result
 
+DESCRIBING_SECONDS = 60.0
+"""For finding the optimum that a description records."""
+
 
 class VariableGroup(BaseModel):
     name: str

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from citeweave.optimization.solving import solve
+from citeweave.optimization.solving import SolveOptions, solve
 from citeweave.optimization.solving._certificates import contradiction, is_irreducible
 from citeweave.optimization.solving._conflict import find_conflict
 from citeweave.optimization.solving._runner import Runner
@@ -112,3 +112,8 @@ def test_a_direction_names_only_the_variables_concerned_in_whole_steps():
     assert not improves_for_ever(model, np.array([1.0, 0, 0, 0]))
     assert not improves_for_ever(model, np.array([0, 0, 0, 1.0]))
     assert not improves_for_ever(model, np.array([0, 0, 0, -1.0]))
+
+
+def test_no_conflict_is_sought_for_a_caller_that_needs_only_the_status():
+    solution = solve(linear([1], bounds=[(2, 1)]), SolveOptions(conflict=False))
+    assert (solution.status, solution.conflict, solution.notes) == ("infeasible", None, [])

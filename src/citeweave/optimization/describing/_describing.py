@@ -8,7 +8,12 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from citeweave.core.descriptions import ConstraintFamily, Description, VariableGroup
+from citeweave.core.descriptions import (
+    DESCRIBING_SECONDS,
+    ConstraintFamily,
+    Description,
+    VariableGroup,
+)
 from citeweave.core.errors import CiteweaveError, InputError, StoppedError
 from citeweave.core.progress import Progress, silent
 from citeweave.optimization.building import BuildError, build
@@ -45,17 +50,17 @@ def describe_model(
     folder: Path,
     sandbox: Sandbox,
     *,
-    seconds: float = 60,
+    time_limit: float = DESCRIBING_SECONDS,
     stop: threading.Event | None = None,
     progress: Progress = silent,
 ) -> Description:
-    """Write a MIPLIB-NL instance for an MPS or LP file. `seconds` is for finding its optimum."""
+    """Write a MIPLIB-NL instance for an MPS or LP file. `time_limit` is for solving it."""
 
     def check() -> None:
         if stop is not None and stop.is_set():
             raise StoppedError("The run was stopped.")
 
-    options = SolveOptions(seconds=seconds)
+    options = SolveOptions(seconds=time_limit, conflict=False)
     check_destination(folder)
     progress("Reading the model", 0, None)
     model = _read(path)
@@ -81,7 +86,7 @@ def describe_model(
     families = [_family(rule) for rule in algebra.rules]
     description = Description(
         answer="",
-        warnings=[note] if note else [],
+        warnings=[*model.notes, *([note] if note else [])],
         files=[str(folder / name) for name in (PAGE, PROGRAM, INSTANCE, NAMES)],
         groups=[
             VariableGroup(name=own.name, indexes=own.letters, size=len(g.keys), domain=g.domain)

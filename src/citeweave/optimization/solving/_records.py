@@ -25,6 +25,8 @@ class SolveOptions:
     """For the search. Explaining why there is no optimum may take up to a minute of its own."""
     gap: float = 1e-7
     """The relative gap at which the search ends. Above 1e-6 the result is only `feasible`."""
+    conflict: bool = True
+    """Whether to look for the conflict in an infeasible model."""
 
     def __post_init__(self) -> None:
         if not self.seconds > 0:

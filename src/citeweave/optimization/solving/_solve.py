@@ -49,7 +49,7 @@ def solve(
         if unsure or found.status in ("infeasible", "unbounded"):
             stage = "Finding out why there is no optimum"
             aside = replace(runner.aside(budget), watch=watcher(progress, budget, stage))
-            return _explanation(model, found, aside)
+            return _explanation(model, found, aside, options)
         return _nothing(found)
 
     solution = attempt(careful=False)
@@ -100,7 +100,9 @@ def _solution(model: LinearModel, found: Found, point: Floats, runner: Runner) -
     )
 
 
-def _explanation(model: LinearModel, found: Found, runner: Runner) -> Solution:
+def _explanation(
+    model: LinearModel, found: Found, runner: Runner, options: SolveOptions
+) -> Solution:
     """Solvers confuse infeasible with unbounded, and presolve can be wrong about either."""
     witness = any_point(model, runner.within(runner.seconds_left / 2))
     if witness.point is not None:
@@ -117,6 +119,8 @@ def _explanation(model: LinearModel, found: Found, runner: Runner) -> Solution:
             return _nothing(found)
         note = "The model is either infeasible or unbounded, and it could not be settled which."
         return Solution("time_limit" if witness.status == "time_limit" else "failed", notes=[note])
+    if not options.conflict:
+        return Solution("infeasible")
     conflict, notes = find_conflict(model, runner), []
     if conflict is None:
         notes = [f"No conflict of at most {MOST_CONDITIONS:,} rows and bounds was found."]

@@ -1,10 +1,14 @@
 """The commands for optimisation."""
 
+import os
+import re
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from citeweave.core.descriptions import DESCRIBING_SECONDS
 from citeweave.core.optima import DEFAULT_SECONDS, MAX_CANDIDATES
 from citeweave.ui.cli.session import AllowUnisolated, Json, Location, Model, session
 
@@ -15,11 +19,7 @@ _UNANSWERED = {
     "failed": "No checked solution was found. The answer gives the cause.",
     "time_limit": "Time ran out before any solution was found. Raise --time-limit.",
 }
-
-Out = Annotated[
-    Path | None,
-    typer.Option("--out", "--output", "-o", help="A new folder. Default: one kept in the library."),
-]
+_OUT = ("--out", "--output", "-o")
 
 
 @app.command(rich_help_panel=_PANEL)
@@ -35,7 +35,9 @@ def optimize(
         list[Path] | None,
         typer.Option("--data", "-d", help="A folder of tables, or one table. May be repeated."),
     ] = None,
-    out: Out = None,
+    out: Annotated[
+        Path | None, typer.Option(*_OUT, help="A new folder. Default: one kept in the library.")
+    ] = None,
     changes: Annotated[
         list[str] | None,
         typer.Option(
@@ -76,14 +78,27 @@ def optimize(
 def describe_model(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="An MPS or LP file.")],
-    out: Out = None,
+    out: Annotated[
+        Path | None, typer.Option(*_OUT, help="A new folder. Default: one here, named after FILE.")
+    ] = None,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="For finding the optimum.")
+    ] = DESCRIBING_SECONDS,
     allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
 ) -> None:
     """Turn a flat model into a description, tables and a compact model."""
     with session(context, library, json, allow_unisolated=allow_unisolated) as run:
-        run.show(run.library.describe_model(file, out))
+        folder = out or _folder_named_after(file)
+        run.show(run.library.describe_model(file, folder, time_limit=time_limit))
+
+
+def _folder_named_after(file: Path) -> Path:
+    """`lots` for lots.mps.gz, or else the first of `lots-2`, `lots-3`... that is free."""
+    stem = Path(re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name)).stem.strip(".~") or "model"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return Path(next(name for name in names if not os.path.lexists(name)))
 
 
 def _name_and_value(change: str) -> tuple[str, str]:
