@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field
 
 from citeweave.core.results import Result
 
+DEFAULT_CALLS = 160
+DEFAULT_SEARCH_SECONDS = 900.0
+
 Basis = Literal["example", "user", "arbiter", "vote", "crash"]
 """Why an output is expected. With `crash`, only those that gave no output were counted wrong."""
 
