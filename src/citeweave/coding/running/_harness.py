@@ -20,6 +20,8 @@ _BOOT = """
 import sys
 for name, source in {sources!r}.items():
     module = sys.modules[name] = type(sys)(name)
+    package, _, last = name.rpartition(".")
+    setattr(sys.modules.setdefault(package, type(sys)(package)), last, module)
     exec(compile(source, name, "exec"), vars(module))
 handle = module.handle
 """

@@ -102,7 +102,7 @@ def _note(error: BaseException | None) -> None:
 
 def _nameless() -> int:
     descriptor = os.open(".stream", os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
-    os.unlink(".stream")
+    os.unlink(".stream")  # noqa: PTH108 (pathlib is slower)
     return descriptor
 
 
