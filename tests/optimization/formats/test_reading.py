@@ -131,6 +131,37 @@ def test_the_reading_of_a_negative_upper_bound_is_reported(read):
     assert "'x' has a negative upper bound" in solve(model).notes[-1]
 
 
+def test_an_integer_taken_for_binary_is_reported(read):
+    assert "'x' is an integer with no bounds" in read(MPS.replace(" UP bnd x 8\n", "")).notes[0]
+
+
+def test_a_bound_before_free_is_kept_as_cbc_intends(read):
+    model = read(LP.replace("y free", "y <= -2\n y Free"))
+    assert bounds(model)[1] == (-INF, -2)
+    assert "'y' has an upper bound and is then called free" in model.notes[0]
+
+
+def test_a_name_may_end_like_a_division(read):
+    model = read(LP.replace("y", "sales_12/2024"))
+    assert formulas(model)[0] == "x + sales_12/2024 <= 10"
+    assert "'sales_12/2024' was read as a name" in model.notes[0]
+
+
+def test_what_glpk_writes_its_own_way(read):
+    assert read(LP.replace(" + 7", "\n\\* constant term = -7.5 *\\")).offset == -7.5
+    facts = [
+        "Problem: p",
+        "Class: MIP",
+        "Rows: 5",
+        "Columns: 2",
+        "Non-zeros: 7",
+        "Format: Free MPS",
+    ]
+    text = "".join(f"* {fact}\n" for fact in facts) + MPS
+    assert (read(text).offset, read(text).notes) == (-7, ())
+    assert "does not record the sense" in read(text.replace("OBJSENSE\n    MAX\n", "")).notes[0]
+
+
 def test_ranges_on_each_kind_of_row(read):
     model = read(MPS.replace(" rng mix -1", " rng mix 1 hours -2\n rng least -3"))
     assert formulas(model) == ["8 <= x + y <= 10", "0 <= 1e-14 y <= 3", "4 <= x <= 5"]

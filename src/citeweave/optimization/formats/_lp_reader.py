@@ -22,6 +22,8 @@ _RELATION = r"(?><=|=<|>=|=>|==|[<>=])"
 _LABEL = r"[^\s:<>=]++[ \t]*+:"
 
 _COMMENT = re.compile(r"\\\*(?:.*\*\\|(?:[^\\\n]*+\n)++[^\\\n]*\*\\)|\\.*")
+# GLPK records the objective's constant in this comment and nowhere else.
+_GLPK_CONSTANT = re.compile(rf"\\\* constant term = (-?{_NUMBER}) \*\\")
 _HEADING = re.compile(
     r"""\n[ \t]*+(?:
     (?P<minimize>min(?:imi[sz]e|imum)?) | (?P<maximize>max(?:imi[sz]e|imum)?)
@@ -43,14 +45,17 @@ _BOUND = re.compile(
     rf"(?:[ \t]++((?i:free))|\s*+({_RELATION})\s*+({_LIMIT}))?(?!\S)"
 )
 _WHOLE_NAME = re.compile(_NAME)
-_DIVISION = re.compile(r".*/[\d.]+")
+_DIVISION = re.compile(r"(.*)/[\d.]+")
 _VISIBLE = re.compile(r"\S+")
 _PRODUCT = re.compile(r"[\[^]|\w\s*\*\s*[^\W\d]")
 
 
 def read_lp(text: str) -> Draft:
     # The added line makes each heading follow a line break, and numbers the rest from one.
-    return _Reader("\n" + _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)).read()
+    draft = _Reader("\n" + _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)).read()
+    if constant := _GLPK_CONSTANT.search(text):
+        draft.offset = draft.offset or float(constant[1])
+    return draft
 
 
 class _Reader:
@@ -58,6 +63,7 @@ class _Reader:
         self.text = text
         self.draft = Draft()
         self.binaries: list[int] = []
+        self.freed = ""
 
     def read(self) -> Draft:
         text, draft = self.text, self.draft
@@ -68,10 +74,25 @@ class _Reader:
         for column in self.binaries:
             draft.lower[column] = max(draft.lower.get(column, 0.0), 0.0)
             draft.upper[column] = min(draft.upper.get(column, 1.0), 1.0)
-        if division := next((n for n in draft.columns if "/" in n and _DIVISION.fullmatch(n)), ""):
-            raise self._malformed(text.find(division), "no division: write x/2 as 0.5 x")
+        self._check_divisions()
+        if self.freed:
+            draft.notes.append(
+                f"{quoted(self.freed)} has an upper bound and is then called free. Like any other "
+                "such variable it kept the bound, as CBC intends. Some solvers would drop it."
+            )
         draft.rows = unique(draft.rows)
         return draft
+
+    def _check_divisions(self) -> None:
+        """`x/2` is a legal name, but a slip where `x` is a variable too."""
+        names = self.draft.columns
+        divisions = [found for n in names if "/" in n and (found := _DIVISION.fullmatch(n))]
+        if slip := next((found[0] for found in divisions if found[1] in names), ""):
+            raise self._malformed(self.text.find(slip), "no division: write x/2 as 0.5 x")
+        if divisions:
+            self.draft.notes.append(
+                f"{quoted(divisions[0][0])} was read as a name, since LP files have no division."
+            )
 
     def _check_outline(self, headings: list[re.Match[str]]) -> None:
         text, kinds = self.text, [heading.lastgroup for heading in headings]
@@ -87,7 +108,7 @@ class _Reader:
                 )
             raise self._malformed(0, "Minimize or Maximize, to begin an LP file")
         if "end" not in kinds:
-            raise FormatError("There is no End, so the file may be cut short.")
+            raise FormatError("There is no End, so the file may be cut short. If not, add End.")
         end = headings[kinds.index("end")].end()
         if text[end:].strip():
             raise self._malformed(end, "nothing after End")
@@ -163,7 +184,10 @@ class _Reader:
             lower, upper = self._limits(start, left, left_relation, relation, right)
             column = draft.columns.setdefault(name, len(draft.columns))
             if free:
-                lower, upper = -math.inf, math.inf
+                # CBC writes `x <= 4` and then `x Free` for a variable with no lower bound.
+                lower = -math.inf
+                if draft.upper.get(column, math.inf) < math.inf:
+                    self.freed = self.freed or name
             if lower is not None:
                 draft.lower[column] = lower
             if upper is not None:

@@ -22,6 +22,7 @@ _REFUSED = {
     "PWLOBJ": "a piecewise-linear objective",
 }
 _WITH_ARGUMENT = {"NAME", "OBJSENSE", "OBJSENS", "OBJNAME", "QSECTION", "QCMATRIX", "CSECTION"}
+_BY_GLPK = re.compile(r"\* Problem:.*\n\* Class: .*\n(?:\*.*\n){3}\* Format: +F\w+ MPS")
 _FIXED_FIELDS = ((1, 3), (4, 12), (14, 22), (24, 36), (39, 47), (49, 61))
 _FIXED_GAPS = ((0, 1), (3, 4), (12, 14), (22, 24), (36, 39), (47, 49), (61, 72))
 
@@ -36,7 +37,15 @@ def read_mps(text: str) -> Draft:
             raise (fixed if fixed.line > free.line else free) from None
     if not {"ROWS", "COLUMNS"} <= reader.seen:
         raise FormatError("An MPS file needs both ROWS and COLUMNS.")
-    return reader.content.complete()
+    draft = reader.content.complete()
+    if _BY_GLPK.match(text):
+        draft.offset *= -1  # GLPK alone does not negate the objective's constant.
+        if not reader.seen & {"OBJSENSE", "OBJSENS"}:
+            draft.notes.append(
+                "GLPK wrote this file, and does not record the sense in MPS, so it was read as "
+                "a minimum. For a maximum, add the line OBJSENSE MAX above ROWS."
+            )
+    return draft
 
 
 def _fixed_fields(line: str) -> list[str]:

@@ -150,7 +150,13 @@ class Sections:
             draft.row_upper.append(upper)
         # Two conventions of the format: a marked column with no bounds is binary, and a negative
         # upper bound on its own removes the lower.
-        draft.upper |= dict.fromkeys(draft.integers.difference(draft.lower, draft.upper), 1.0)
+        if unstated := draft.integers.difference(draft.lower, draft.upper):
+            draft.upper |= dict.fromkeys(unstated, 1.0)
+            draft.notes.append(
+                f"{quoted(list(draft.columns)[min(unstated)])} is an integer with no bounds, so "
+                "like any other such variable it was read as 0 or 1. For any whole number from 0 "
+                "up, give it a PL line under BOUNDS."
+            )
         if negative := [at for at, up in draft.upper.items() if up < 0 and at not in draft.lower]:
             draft.lower |= dict.fromkeys(negative, -math.inf)
             draft.notes.append(
