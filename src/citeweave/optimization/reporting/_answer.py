@@ -7,13 +7,13 @@ from pathlib import Path
 
 from citeweave.core.optima import Candidate, Finding
 from citeweave.core.text import counted
+from citeweave.core.wording import bullets, code, listed, words
 from citeweave.optimization.keeping import Source, is_named
 from citeweave.optimization.reporting._decisions import decisions, limits
 from citeweave.optimization.reporting._glossary import is_flat
 from citeweave.optimization.reporting._obstacles import conflict_section, unbounded_section
 from citeweave.optimization.reporting._outcome import candidates_section, findings_section, outcome
 from citeweave.optimization.reporting._solved import Limit, Solved
-from citeweave.optimization.reporting._writing import bullets, code, listed, words
 
 BRIEF, FULL = 10, 60
 """The rows to a table in the answer, and in report.md."""

@@ -12,6 +12,7 @@ from typing import Literal
 from citeweave.core.errors import InputError
 from citeweave.core.markdown import notes
 from citeweave.core.optima import Candidate, Finding, Optimum, Verification
+from citeweave.core.wording import abridged, code, fenced, words
 from citeweave.optimization.formats import write_model
 from citeweave.optimization.keeping import Draft, Source, draft_source
 from citeweave.optimization.linear import LinearModel
@@ -20,7 +21,6 @@ from citeweave.optimization.reporting._glossary import labels
 from citeweave.optimization.reporting._outcome import candidates_section, changes
 from citeweave.optimization.reporting._solved import Limit, Solved, not_zero
 from citeweave.optimization.reporting._tables import write_tables
-from citeweave.optimization.reporting._writing import abridged, code, fenced, words
 from citeweave.optimization.reporting.formulation import formulation
 from citeweave.optimization.solving import Solution
 
@@ -51,12 +51,14 @@ def conclude(
     warnings: Sequence[str] = (),
 ) -> Optimum:
     """Write everything that the user keeps, and word the answer."""
-    solved, folder = Solved(model, solution, source), folder.absolute()
-    dearest = solved.dearest(_MOST_LIMITS)
+    folder = folder.absolute()
     with Draft.of(folder) as draft:
         if source:
             draft_source(source, draft)
         write_model(model, draft.path("model.mps"))
+        is_as_before = bool(source and source.baseline.digest == draft.digest_of("model.mps"))
+        solved = Solved(model, solution, source, is_as_before)
+        dearest = solved.dearest(_MOST_LIMITS)
         write_model(model, draft.path("model.lp"))
         omissions = write_tables(solved, draft)
         draft.write("formulation.tex", formulation(model, source))
@@ -66,6 +68,7 @@ def conclude(
             for most in (BRIEF, FULL)
         )
         optimum = _optimum(solved, dearest, answer)
+        draft.manifest.objective = optimum.objective
         optimum.findings, optimum.candidates = list(findings), list(candidates)
         untold = [note for note in solution.notes if not _TOLD.search(note)]
         return _summed_up(optimum, report, draft, source, [*warnings, *untold])

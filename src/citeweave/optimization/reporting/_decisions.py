@@ -7,10 +7,7 @@ import numpy as np
 
 from citeweave.core.optima import Condition
 from citeweave.core.text import counted
-from citeweave.optimization.linear import Floats, Group
-from citeweave.optimization.reporting._glossary import index_names, is_flat
-from citeweave.optimization.reporting._solved import Limit, Positions, Solved, not_zero
-from citeweave.optimization.reporting._writing import (
+from citeweave.core.wording import (
     abridged,
     bullets,
     code,
@@ -20,6 +17,9 @@ from citeweave.optimization.reporting._writing import (
     number,
     words,
 )
+from citeweave.optimization.linear import Floats, Group
+from citeweave.optimization.reporting._glossary import index_names, is_flat
+from citeweave.optimization.reporting._solved import Limit, Positions, Solved, not_zero
 
 _RELATIONS = {"<=": "at most", ">=": "at least", "=": "exactly"}
 

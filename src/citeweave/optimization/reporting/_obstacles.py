@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from citeweave.core.optima import Condition, Conflict
 from citeweave.core.text import counted
+from citeweave.core.wording import bullets, code, code_cell, grid, number, words
 from citeweave.optimization.reporting._solved import Solved
-from citeweave.optimization.reporting._writing import bullets, code, code_cell, grid, number, words
 
 _ONE_LIMIT = re.compile(r"[^<>=]* ([<>]?=) (-?\d+(?:\.\d+)?(?:e[+-]\d+)?)")
 
@@ -69,7 +69,7 @@ def _family(kind: str, name: str, conditions: Sequence[Condition], most: int) ->
     limits = [(each[1], float(each[2])) for each in found if each]
     if name and len(limits) == len(found) > 1 and len({relation for relation, _ in limits}) == 1:
         total = sum(limit for _, limit in limits)
-        yield from [f"These limits add up to {number(total)}."] * bool(total)
+        yield from [f"Their right-hand sides add up to {number(total)}."] * bool(total)
 
 
 def unbounded_section(solved: Solved, most: int) -> Iterator[str]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from citeweave.core.optima import Candidate, Finding
 from citeweave.core.text import counted
+from citeweave.core.wording import bullets, code, grid, listed, number, words
 from citeweave.optimization.keeping import Source
 from citeweave.optimization.reporting._solved import Solved
-from citeweave.optimization.reporting._writing import bullets, code, grid, listed, number, words
 
 _STATUSES = {
     "optimal": "optimal",
@@ -30,7 +30,8 @@ def outcome(
     yield _headline(solved)
     if not _agree(others):
         yield "**The candidate models disagree**, so read the model closely. See Candidates below."
-    yield from changes(solved.source)
+    for said in changes(solved.source):
+        yield f"{said} {_effect(solved)}".strip()
     if solved.is_solved:
         yield _checked(solved)
 
@@ -40,6 +41,16 @@ def changes(source: Source | None) -> Iterator[str]:
         parts = (change.partition(" is now ") for change in source.changes)
         said = (code(name) + now + words(rest) if now else words(name) for name, now, rest in parts)
         yield f"Changed: {'; '.join(said)}."
+
+
+def _effect(solved: Solved) -> str:
+    if solved.is_as_before:
+        return (
+            "**That left the model exactly as it was.** If it should not have, the program does "
+            "not use what was changed: see `model.py`."
+        )
+    before = solved.source.baseline.objective if solved.source else None
+    return "" if before is None else f"The objective was {number(before, 10)} before."
 
 
 def _headline(solved: Solved) -> str:

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from citeweave.core.text import clean
+from citeweave.core.wording import abridged
 from citeweave.export.tex import escape
 from citeweave.optimization.linear import Axis, LinearModel
-from citeweave.optimization.reporting._writing import abridged
 
 COMMA = r",\penalty900\,"
 _TERMS = 12

@@ -30,10 +30,10 @@ def code(text: str) -> str:
     return f"{fence}{pad}{text}{pad}{fence}"
 
 
-def fenced(text: str) -> str:
+def fenced(text: str, language: str = "text") -> str:
     fence = "`" * (max([2, *map(len, re.findall("`+", text))]) + 1)
-    lines = ("".join(filter(str.isprintable, line)) for line in text.splitlines())
-    return "\n".join([f"{fence}text", *lines, fence])
+    lines = ("".join(filter(str.isprintable, line)) for line in text.expandtabs(4).splitlines())
+    return "\n".join([f"{fence}{language}", *lines, fence])
 
 
 def code_cell(text: str) -> str:
