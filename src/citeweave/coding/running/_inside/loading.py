@@ -23,7 +23,7 @@ class Candidate:
         code: str | ast.Module = source
         if not is_named or _LOOSE_STATEMENT.search(source):
             code = ast.parse(source, SOURCE_FILE)
-            self._name = _choose(code, self._name)
+            self._name = function_in(code, self._name)
             _leave_out_trials(code, self._name.partition(".")[0])
         self._code: CodeType = compile(code, SOURCE_FILE, "exec")
 
@@ -51,7 +51,7 @@ def call(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     return function(*arguments)
 
 
-def _choose(tree: ast.Module, wanted: str) -> str:
+def function_in(tree: ast.Module, wanted: str) -> str:
     """The name of the function to call, with its class if it is a method."""
     functions: dict[str, ast.FunctionDef] = {}
     for node in tree.body:
