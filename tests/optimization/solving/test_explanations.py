@@ -117,3 +117,12 @@ def test_a_direction_names_only_the_variables_concerned_in_whole_steps():
 def test_no_conflict_is_sought_for_a_caller_that_needs_only_the_status():
     solution = solve(linear([1], bounds=[(2, 1)]), SolveOptions(conflict=False))
     assert (solution.status, solution.conflict, solution.notes) == ("infeasible", None, [])
+
+
+def test_a_conflict_among_integers_is_shown_minimal_without_a_solve_for_each_row(monkeypatch):
+    ring = np.eye(41) + np.roll(np.eye(41), 1, axis=1)
+    rows = [*((1, edge, INF) for edge in ring), (-INF, [1] * 41, 20.7)]
+    runs, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda *a, **k: runs.append(1) or run(*a, **k))
+    assert len(formulas(solve(linear([0] * 41, rows, [(0, 1)] * 41, integer=range(41))))) == 42
+    assert len(runs) < 30

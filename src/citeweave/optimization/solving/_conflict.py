@@ -7,8 +7,9 @@ import numpy as np
 from citeweave.core.optima import Conflict
 from citeweave.optimization.linear import LinearModel
 from citeweave.optimization.solving._certificates import contradiction, is_irreducible
+from citeweave.optimization.solving._rotation import also_needed
 from citeweave.optimization.solving._runner import Runner
-from citeweave.optimization.solving._search import any_point
+from citeweave.optimization.solving._search import Found, any_point
 from citeweave.optimization.solving._subsystem import Positions, Subsystem
 
 MOST_CONDITIONS = 50_000
@@ -28,7 +29,7 @@ def find_conflict(model: LinearModel, runner: Runner) -> Conflict | None:
     if len(system) > MOST_CONDITIONS:
         return None
     needs_integers = bool(model.integer[system.columns].any()) and (
-        _Filter(runner.within(5.0), integers=False).holds(system) is True
+        _Filter(runner.within(5.0), integers=False).attempt(system).point is not None
     )
     return Conflict(conditions=system.conditions(), minimal=minimal, needs_integers=needs_integers)
 
@@ -89,12 +90,11 @@ class _Filter:
     runner: Runner
     integers: bool
 
-    def holds(self, system: Subsystem) -> bool | None:
-        """True only with a checked point to show for it, and None if it cannot be told."""
+    def attempt(self, system: Subsystem) -> Found:
+        """A checked point, or `infeasible`, or neither if it cannot be told."""
         left = self.runner.seconds_left
         runner = self.runner.within(max(left * _SHARE_FOR_ONE_TEST, min(left, 1.0)))
-        found = any_point(system.as_model(integers=self.integers), runner)
-        return False if found.status == "infeasible" else found.point is not None or None
+        return any_point(system.as_model(integers=self.integers), runner)
 
     def support(self, system: Subsystem) -> Subsystem | None:
         """The conditions of a checked certificate, if there is one."""
@@ -113,11 +113,16 @@ class _Filter:
                 return system, False
             step = min(step, len(candidates))
             smaller = system.without(candidates[:step])
-            holds = self.holds(smaller)
-            if holds is False:
+            found = self.attempt(smaller)
+            if found.status == "infeasible":
                 system, candidates, step = smaller, candidates[step:], step + (step + 1) // 2
             elif step > 1:
                 step //= 2
+            elif found.point is None:
+                candidates, certain = candidates[1:], False
             else:
-                candidates, certain = candidates[1:], certain and holds is True
+                point = np.zeros(len(system.model.variables))
+                point[smaller.columns] = found.point
+                needed = also_needed(system, candidates[0], point)
+                candidates = candidates[~np.isin(candidates, needed)]
         return system, certain
