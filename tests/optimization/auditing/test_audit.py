@@ -142,3 +142,23 @@ def test_whole_parameters_are_ints():
 )
 def test_quantities_are_told_from_labels(sentence, values):
     assert [quantity.value for quantity in quantities(sentence)] == values
+
+
+@pytest.mark.parametrize(("name", "expected"), [("rent", []), ("cost", ["fault sense"])])
+def test_only_a_cost_must_not_be_rewarded(name, expected):
+    spec = stated()
+    spec.parameters[0].name = name
+    wider = Axis([*model().variables.groups, Group("repairs", 1)], np.zeros(4), np.full(4, np.inf))
+    built = replace(
+        model(),
+        variables=wider,
+        cost=np.array([5.0, 7, 9, -2]),
+        matrix=csr_array(np.ones((4, 4))),
+        integer=np.ones(4, bool),
+    )
+    assert found(built, spec) == expected
+
+
+def test_a_variable_that_leaves_members_out_is_noticed():
+    spec = stated(limit={"rows": "3"}, items={"table": None, "members": list("abcd")})
+    assert found(model(), spec) == ["warning variables"]

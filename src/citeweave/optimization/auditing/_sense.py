@@ -15,8 +15,11 @@ from citeweave.optimization.problem import Problem
 from citeweave.optimization.specification import Specification
 
 _ASKED = re.compile(r"\b(minimi|maximi)[sz]", re.IGNORECASE)
-_GAIN = re.compile(r"profit|revenue|income|benefit|reward|margin|return|sell|sale|value", re.I)
-_LOSS = re.compile(r"cost|penalt|expense|fee|wage|charge|rent", re.IGNORECASE)
+_GAIN = re.compile(
+    r"profit|revenue|income|benefit|reward|margin|return|sell|sale|value|sav(?:ed|ing)|avoid", re.I
+)
+# A rent, a fee or a wage is a gain to whoever receives it.
+_LOSS = re.compile(r"cost|penalt|expense", re.IGNORECASE)
 _SUBTRACTS = re.compile(r"negat|\bminus\b|(?:^|[\s(=$])[-−]\$?\d", re.IGNORECASE)
 
 

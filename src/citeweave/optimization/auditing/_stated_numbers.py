@@ -1,6 +1,8 @@
 """Numbers in the words, and parameters, that have no effect on the model."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,8 @@ from citeweave.optimization.problem import Problem
 
 _MOST_SENTENCES = 5
 _SMALL_TABLE = 2_000
+_COUNT = re.compile(r"^(?:\w|n_.*|n[A-Z].*)$|(?i:num|count|size|horizon|total|s$)")
+_LIMIT = re.compile(r"max|min(?!ute)|most|least|limit|cap", re.IGNORECASE)
 
 
 class _Known:
@@ -29,8 +33,8 @@ class _Known:
 
 
 def audit_numbers(problem: Problem, built: Built, sizes: Sizes, program: Program) -> list[Finding]:
-    idle = {n: v for n, v in sizes.parameters.items() if n in built.unused_parameters}
-    active = [value for name, value in sizes.parameters.items() if name not in idle]
+    told = _Known(list(numbers_in(_idle(problem, built, sizes))))  # by `audit_parameters`
+    active = [v for name, v in sizes.parameters.items() if name not in built.unused_parameters]
     written = _Known(program.numbers, list(numbers_in(active)))
     model = built.model
     limits = [model.rows.lower, model.rows.upper, model.variables.lower, model.variables.upper]
@@ -46,26 +50,62 @@ def audit_numbers(problem: Problem, built: Built, sizes: Sizes, program: Program
             or (quantity.value in described and not quantity.is_limit)
         )
 
-    messages, told = [], []
+    messages = []
     for number, sentence in enumerate(problem.sentences, 1):
         is_description = sentence.startswith(tuple(f"Table {n}: " for n in problem.descriptions))
         stated = [q for q in quantities(sentence) if q.is_limit or not is_description]
-        if unused := [quantity for quantity in stated if not is_used(quantity)]:
-            told += [quantity.value for quantity in unused]
+        if unused := [q for q in stated if not is_used(q) and q.value not in told]:
             shown = listed(list(dict.fromkeys(quantity.text for quantity in unused)))
             quote = sentence if len(sentence) <= 200 else sentence[:199] + "…"
             messages.append(f"The model never uses {shown}, from sentence {number}: “{quote}”")
     if len(messages) > _MOST_SENTENCES + 1:
         more = len(messages) - _MOST_SENTENCES
         messages[_MOST_SENTENCES:] = [f"{more} more sentences hold numbers that are never used."]
-    explained = _Known(told)
-    names = [
-        name
-        for name, value in idle.items()
-        if not all(n in explained or n in described for n in numbers_in(value))
+    return _warnings(messages)
+
+
+def audit_parameters(
+    problem: Problem, built: Built, sizes: Sizes, program: Program
+) -> list[Finding]:
+    written, unread = [], []
+    for name, value in _idle(problem, built, sizes).items():
+        numbers = set(numbers_in(value)) - {0, 1}
+        is_written = bool(numbers) and numbers <= set(program.numbers)
+        shown = f"{name} ({value:,.12g})" if type(value) in (int, float) else name
+        (written if is_written else unread).append(shown)
+    causes = [
+        (written, "The program seems to have their numbers written into it instead."),
+        (unread, "Check that no cost or limit was left out."),
     ]
-    if names:
-        messages.append(f"Changing these parameters does not change the model: {listed(names)}.")
+    return _warnings(
+        f"Changing these parameters does not change the model: {listed(names)}. {cause}"
+        for names, cause in causes
+        if names
+    )
+
+
+def _idle(problem: Problem, built: Built, sizes: Sizes) -> dict[str, Any]:
+    """Without those that only count the data, as `n_plants` does, or repeat a table's column."""
+    if not built.unused_parameters:
+        return {}
+    counts = _Known(list(_shapes(problem, built, sizes)))
+    tabled = _Known(*_small_tables(problem, built))
+
+    def describes(name: str, value: Any) -> bool:
+        numbers = list(numbers_in(value))
+        if isinstance(value, list | dict):
+            return all(number in tabled for number in numbers)
+        is_count = bool(_COUNT.search(name)) and not _LIMIT.search(name)
+        return all(is_count and number in counts for number in numbers)
+
+    return {
+        name: value
+        for name, value in sizes.parameters.items()
+        if name in built.unused_parameters and not describes(name, value)
+    }
+
+
+def _warnings(messages: Iterable[str]) -> list[Finding]:
     return [Finding(kind="unused_number", severity="warning", message=m) for m in messages]
 
 

@@ -1,7 +1,10 @@
-"""Whether each stated variable exists, with its domain."""
+"""Whether each stated variable exists, with its domain and its members."""
+
+import numpy as np
 
 from citeweave.core.optima import Finding
-from citeweave.optimization.linear import LinearModel
+from citeweave.optimization.auditing._sizes import Sizes
+from citeweave.optimization.linear import Floats, LinearModel
 from citeweave.optimization.specification import Specification, Variable
 
 _DOMAINS = {
@@ -11,14 +14,38 @@ _DOMAINS = {
 }
 
 
-def audit_variables(spec: Specification, model: LinearModel) -> list[Finding]:
+def audit_variables(spec: Specification, model: LinearModel, sizes: Sizes) -> list[Finding]:
     spans = {group.name: span for group, span in model.variables.spans()}
     folded = {name.casefold(): span for name, span in spans.items()}
-    faults = (
-        _fault(stated, model, spans.get(stated.name) or folded.get(stated.name.casefold()))
-        for stated in spec.variables
-    )
-    return [Finding(kind="variables", severity="fault", message=f) for f in faults if f]
+    findings = []
+    for stated in spec.variables:
+        span = spans.get(stated.name) or folded.get(stated.name.casefold())
+        # Over several sets, it is usual to build only the combinations that exist.
+        members = sizes.sets.get(stated.over[0], 0) if len(stated.over) == 1 else 0
+        if fault := _fault(stated, model, span):
+            findings.append(Finding(kind="variables", severity="fault", message=fault))
+        elif span and (size := span.stop - span.start) < members:
+            message = (
+                f"The variable {stated.name} covers {size:,} of the {members:,} members of "
+                f"{stated.over[0]}. Check that the rest were meant to be left out."
+            )
+            findings.append(Finding(kind="variables", severity="warning", message=message))
+    return findings
+
+
+def audit_signs(model: LinearModel, values: Floats) -> list[Finding]:
+    """Pyomo lets a variable be negative unless it is told otherwise, which is easily forgotten."""
+    axis, findings = model.variables, []
+    is_negative = (values < -1e-6) & np.isinf(axis.lower)
+    for group, span in axis.spans():
+        if is_negative[span].any():
+            at = span.start + int(is_negative[span].argmax())
+            message = (
+                f"The variable {group.name} has no lower bound, and {axis.label(at)} came out as "
+                f"{values[at]:,.6g}. If it cannot be negative, give it a domain that says so."
+            )
+            findings.append(Finding(kind="variables", severity="warning", message=message))
+    return findings
 
 
 def _fault(stated: Variable, model: LinearModel, span: slice | None) -> str | None:

@@ -17,6 +17,8 @@ from citeweave.optimization.keeping._source import Source, is_named
 
 _NAME = re.compile(r"(?P<base>[^\[]+?)\s*(?:\[(?P<keys>.*)\])?", re.S)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_LITERAL = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?![\w.])")
+_PROSE = re.compile(r'''(?s:""".*?""")|".*?"|'.*?'|#.*''')
 _LISTED = 6
 
 
@@ -34,6 +36,11 @@ def changed(source: Source, changes: Mapping[str, Any]) -> Source:
             old, new = _set_parameter(parameters, base, keys, value)
             if not is_named(base, source.program):
                 warnings.append(f"The program never names {base}, so setting it may do nothing.")
+            elif _is_written(old, source.program):
+                warnings.append(
+                    f"The program also has the number {_shown(old)} written into it. If that "
+                    f"stands for {name}, change it in model.py too."
+                )
         else:
             table, column = columns[_column_named(base, source, list(columns))]
             frame = tables[table].frame.copy()
@@ -42,6 +49,13 @@ def changed(source: Source, changes: Mapping[str, Any]) -> Source:
         said.append(f"{name} is now {_shown(new)} (it was {_shown(old)})")
     problem = replace(source.problem, tables=tables, warnings=warnings)
     return replace(source, problem=problem, parameters=parameters, changes=said)
+
+
+def _is_written(value: Any, program: str) -> bool:
+    """Small whole numbers are in every program, as positions and steps."""
+    if type(value) not in (int, float) or value in (0, 1, 2):
+        return False
+    return value in map(float, _LITERAL.findall(_PROSE.sub("", program)))
 
 
 def _column_named(base: str, source: Source, columns: list[str]) -> str:

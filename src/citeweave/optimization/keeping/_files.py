@@ -1,6 +1,5 @@
 """The files that a user may have edited, each with an error that says how to correct it."""
 
-import codecs
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Any, NoReturn
 from pydantic import ValidationError
 
 from citeweave.core.errors import InputError
-from citeweave.optimization.keeping._source import (
-    is_numeric,
-)
+from citeweave.core.files.decoding import decode
+from citeweave.core.tables import read_bytes
+from citeweave.optimization.keeping._source import is_numeric
 from citeweave.optimization.specification import Specification
 
-_LARGEST = 20_000_000
+_LARGEST = 20 * 2**20
 
 
 def read_parameters(file: Path, numeric: Sequence[str]) -> dict[str, Any]:
@@ -47,15 +46,5 @@ def read_specification(file: Path) -> Specification:
 
 def read_text(file: Path) -> str:
     """As any editor saves it."""
-    try:
-        if not file.is_file() or file.stat().st_size > _LARGEST:
-            raise InputError(f"{file} is missing, or larger than {_LARGEST // 10**6} MB.")
-        raw = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", "replace")
+    text, _ = decode(read_bytes(file, _LARGEST))
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -102,6 +102,9 @@ class Draft:
         listed = ", ".join(names[:4]) + f" and {len(names) - 4} more" * (len(names) > 4)
         return [f"The previous {listed} can be found in {_shelf(self.folder)}."]
 
+    def digest_of(self, name: str) -> str | None:
+        return self._digested().files.get(name)
+
     def _digested(self) -> Manifest:
         for name in self.names:
             if name not in self.manifest.files and (found := digest(self.folder / _DRAFT / name)):

@@ -17,10 +17,12 @@ from citeweave.optimization.keeping._manifest import MANIFEST, Manifest, digest,
 from citeweave.optimization.keeping._script import author_of, program_in
 from citeweave.optimization.keeping._source import (
     DATA,
+    FLAT,
     PARAMETERS,
     PROGRAM,
     SPECIFICATION,
     WORDS,
+    Baseline,
     Source,
     is_named,
 )
@@ -45,7 +47,7 @@ def load_source(path: Path, data: Sequence[Path] = (), changes: Mapping[str, Any
     settle(folder)
     file, manifest = file or folder / PROGRAM, read_manifest(folder)
     if not file.is_file():
-        flat = f" Give {folder / 'model.mps'} instead." * (folder / "model.mps").is_file()
+        flat = f" Give {folder / FLAT} instead." * (folder / FLAT).is_file()
         raise InputError(f"There is no program at {file}.{flat}")
     script = read_text(file)
     if manifest is None and file.name == PROGRAM and (folder / _INSTANCE).is_file():
@@ -91,6 +93,7 @@ def _saved(file: Path, script: str, manifest: Manifest) -> Source:
         parameters,
         manifest.author if is_main else author_of(script) or "user",
         [f"{name} was edited" for name in edited] + newcomers,
+        Baseline(manifest.files.get(FLAT), manifest.objective) if is_main else Baseline(),
     )
 
 
@@ -141,7 +144,7 @@ def _with_data(source: Source, data: Sequence[Path]) -> Source:
     problem, read = source.problem, read_tables(data)
     tables, said = dict(problem.tables), list(source.changes)
     warnings = [*problem.warnings, *read.warnings]
-    known = {name.casefold(): name for name in tables}
+    known, strays = {name.casefold(): name for name in tables}, []
     for name, table in read.tables.items():
         if old := known.get(name.casefold()):
             tables[old] = replace(table, name=old)
@@ -149,7 +152,10 @@ def _with_data(source: Source, data: Sequence[Path]) -> Source:
         elif not known or is_named(name, source.program):
             tables[name] = table
         else:
-            warnings.append(f"{_unused(table, name)} Its tables are {', '.join(problem.tables)}.")
+            strays.append(f"{_unused(table, name)} Its tables are {', '.join(problem.tables)}.")
+    if strays and len(strays) == len(read.tables):  # The old answer would pass for the new one.
+        raise InputError(f"{strays[0]} Name the file or sheet after the table that it replaces.")
+    warnings += strays
     return replace(source, problem=replace(problem, tables=tables, warnings=warnings), changes=said)
 
 

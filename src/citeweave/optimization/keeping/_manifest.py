@@ -30,6 +30,7 @@ class Manifest(BaseModel):
     numeric: list[str] = Field(default_factory=list)
     """The parameters that held only numbers, in which text would be a slip."""
     descriptions: dict[str, str] = Field(default_factory=dict)
+    objective: float | None = None
     files: dict[_Inside, str] = Field(default_factory=dict)
     """The digest of each file as it was written."""
     absorbed: dict[str, str] = Field(default_factory=dict)

@@ -26,8 +26,7 @@ if __name__ == "__main__":
     def _read(name, text):
         path = Path(__file__).resolve().parent / "data" / f"{name}.csv"
         missing = {"keep_default_na": False, "na_values": ["", "#N/A"]}
-        as_text = dict.fromkeys(text, str)
-        table = pd.read_csv(path, dtype=as_text, float_precision="round_trip", **missing)
+        table = pd.read_csv(path, dtype=dict.fromkeys(text, str), **missing)
         # An apostrophe keeps a spreadsheet from taking text for a number or a formula.
         marked = r"(?s)^'(?![^\\W\\d_]+-)(.*?)'?$"
         for at in text:

@@ -14,6 +14,16 @@ PARAMETERS = "parameters.json"
 WORDS = "problem.md"
 SPECIFICATION = "specification.json"
 DATA = "data"
+FLAT = "model.mps"
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """What a saved model came to, before it was changed."""
+
+    digest: str | None = None
+    """Of its MPS file."""
+    objective: float | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Source:
     """Who wrote the program."""
     changes: Sequence[str] = ()
     """How this differs from what was saved, in plain text."""
+    baseline: Baseline = Baseline()
 
 
 def is_numeric(value: Any) -> bool:

@@ -30,6 +30,8 @@ class Solved:
     model: LinearModel
     solution: Solution
     source: Source | None
+    is_as_before: bool = False
+    """Whether it is the very model that was saved."""
 
     @cached_property
     def glossary(self) -> Glossary:

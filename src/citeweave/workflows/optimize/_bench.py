@@ -60,9 +60,8 @@ class Bench:
             )
             source = replace(source, program=built.program)
             problem = replace(source.problem, parameters=source.parameters)
-            findings = audit(problem, source.specification, built, source.program)
-            if source.changes:  # The words still give the old numbers.
-                findings = [one for one in findings if one.kind != "unused_number"]
+            stated, is_amended = source.specification, bool(source.changes)
+            findings = audit(problem, stated, built, source.program, is_amended=is_amended)
             self._examined[key] = Examined(built.model, findings, source, tuple(built.notes))
         return self._examined[key]
 

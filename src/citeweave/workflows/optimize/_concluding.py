@@ -7,7 +7,7 @@ from pathlib import Path
 from citeweave.core.errors import InputError
 from citeweave.core.optima import Candidate, Optimum
 from citeweave.optimization import reporting
-from citeweave.optimization.auditing import audit_structure
+from citeweave.optimization.auditing import audit_signs, audit_structure
 from citeweave.optimization.building import BuildError
 from citeweave.optimization.formats import read_model
 from citeweave.optimization.keeping import load_source
@@ -79,13 +79,16 @@ def _concluded(
     warnings: Sequence[str] = (),
 ) -> Optimum:
     solution = bench.solve(examined)
+    findings, source = list(examined.findings), examined.source
+    if source and source.author == "chat" and solution.verified and solution.values is not None:
+        findings += audit_signs(examined.model, solution.values)
     announce("Writing the results")
     return reporting.conclude(
         examined.model,
         solution,
         folder,
-        source=examined.source,
-        findings=examined.findings,
+        source=source,
+        findings=findings,
         candidates=candidates,
         warnings=[*warnings, *examined.notes],
     )
