@@ -162,6 +162,23 @@ def test_what_glpk_writes_its_own_way(read):
     assert "does not record the sense" in read(text.replace("OBJSENSE\n    MAX\n", "")).notes[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "old", "new"),
+    [
+        (LP, " least:", "Lazy Constraints 2\n least:"),
+        (LP, " least:", "User Cuts\n least:"),
+        (MPS, " G least", "LAZYCONS 2\n G least"),
+        (MPS, " G least", "USERCUTS\n G least"),
+        (MPS, " N spare", " N spare $ of no use"),
+        (MPS, "bnd x 8", "bnd x 8 $ at most"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_lazy_rows_cuts_and_remarks_leave_the_model_as_it_is(read, text, old, new):
+    plain, other = read(text), read(text.replace(old, new))
+    assert (formulas(other), bounds(other)) == (formulas(plain), bounds(plain))
+
+
 def test_ranges_on_each_kind_of_row(read):
     model = read(MPS.replace(" rng mix -1", " rng mix 1 hours -2\n rng least -3"))
     assert formulas(model) == ["8 <= x + y <= 10", "0 <= 1e-14 y <= 3", "4 <= x <= 5"]

@@ -27,8 +27,9 @@ _GLPK_CONSTANT = re.compile(rf"\\\* constant term = (-?{_NUMBER}) \*\\")
 _HEADING = re.compile(
     r"""\n[ \t]*+(?:
     (?P<minimize>min(?:imi[sz]e|imum)?) | (?P<maximize>max(?:imi[sz]e|imum)?)
-    | (?P<rows>subject[ \t]+to:?|such[ \t]+that|s\.t\.|st\.?|lazy[ \t]+constraints)
-    | (?P<bounds>bounds?) | (?P<other>general[ \t]+constraints|user[ \t]+cuts|pwlobj)
+    | (?P<rows>subject[ \t]+to:?|such[ \t]+that|s\.t\.|st\.?
+        |lazy[ \t]+constraints(?:[ \t]+[123](?=[ \t]*\n))?|user[ \t]+cuts)
+    | (?P<bounds>bounds?) | (?P<other>general[ \t]+constraints|pwlobj)
     | (?P<integers>gen(?:erals?)?|integers?) | (?P<binaries>bin(?:ary|aries)?)
     | (?P<semi>semi-continuous|semis?) | (?P<sos>sos[12]?) | (?P<end>end)
     )(?!\S)(?![ \t]*+(?:[:<>=]|free\b))""",

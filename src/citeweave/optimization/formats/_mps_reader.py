@@ -65,6 +65,7 @@ class _Reader:
             "OBJNAME": content.objective_name,
             "ROWS": content.row,
             "LAZYCONS": content.row,
+            "USERCUTS": content.row,
             "COLUMNS": content.column,
             "RHS": lambda fields: content.by_row(fields, "RHS", content.sides),
             "RANGES": lambda fields: content.by_row(fields, "RANGES", content.ranges),
@@ -99,6 +100,8 @@ class _Reader:
     def _open(self, fields: list[str]) -> Callable[[list[str]], None] | None:
         """What reads the section that this line begins, if it begins one."""
         word, rest = fields[0].upper(), fields[1:]
+        if word == "LAZYCONS" and rest in (["1"], ["2"], ["3"]):  # Gurobi's levels of laziness
+            rest = []
         # A line of data may begin with any of these words, but is longer than their headings.
         long = self.content.rows and len(rest) > 1 and word != "CSECTION"
         if rest and (word not in _WITH_ARGUMENT or long):

@@ -48,6 +48,8 @@ class Sections:
 
     def row(self, fields: list[str]) -> None:
         kind = fields[0].upper()
+        if len(fields) > 2 and fields[2][0] == "$":
+            fields = fields[:2]
         if kind == "N" and len(fields) == 6:
             raise unsupported("several objectives")
         if len(fields) != 2 or kind not in ("N", "L", "G", "E"):
@@ -113,6 +115,8 @@ class Sections:
         draft, kind = self.draft, fields[0].upper()
         if kind in ("SC", "SI"):
             raise unsupported("semi-continuous variables")
+        if len(fields) > 4 and fields[4][0] == "$":
+            fields = fields[:4]
         bare = kind in _BARE_BOUNDS
         known = bare or kind in ("LO", "UP", "FX", "LI", "UI")
         if not known or not (2 if bare else 3) <= len(fields) <= 4:

@@ -61,9 +61,10 @@ def _mps_columns(
     markers = _texts([" MARKER 'MARKER' 'INTEND'\n", " MARKER 'MARKER' 'INTORG'\n"])
     leads = starts[owners]
     leads[changes] = markers[integer[changes].astype(int)] + leads[changes]
+    numbers = _numbers(whole.data, before=" ", after="\n")
     for start in range(0, len(owners), _ENTRIES_AT_ONCE):
         part = slice(start, start + _ENTRIES_AT_ONCE)
-        yield _joined(leads[part], rows[whole.indices[part]], " ", _numbers(whole.data[part]), "\n")
+        yield _joined(leads[part], rows[whole.indices[part]], numbers[part])
     if len(changes) % 2:
         yield markers[0]
 
@@ -161,11 +162,12 @@ def _texts(texts: list[str]) -> _Texts:
     return np.array(texts, dtype=object)
 
 
-def _numbers(values: Floats, after: str = "") -> _Texts:
+def _numbers(values: Floats, before: str = "", after: str = "") -> _Texts:
     """The shortest text that reads back as each value."""
     finite = np.nan_to_num(values + 0.0, nan=np.nan, posinf=_INFINITY, neginf=-_INFINITY)
     distinct, places = np.unique(finite, return_inverse=True)
-    return _texts([repr(value).removesuffix(".0") + after for value in distinct.tolist()])[places]
+    texts = [f"{before}{repr(value).removesuffix('.0')}{after}" for value in distinct.tolist()]
+    return _texts(texts)[places]
 
 
 def _interleaved(*fields: str | _Texts) -> list[str]:
