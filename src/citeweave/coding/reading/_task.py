@@ -1,0 +1,134 @@
+"""Putting a task together from its text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+
+from citeweave.coding.reading._allowances import allows_several_answers, comparison_in
+from citeweave.coding.reading._blocks import blocks_in, parameters_named, read_as_calls
+from citeweave.coding.reading._calls import most_called, read_calls
+from citeweave.coding.reading._docstrings import words_of
+from citeweave.coding.reading._files import MOST_BYTES, plain_lines, read_text
+from citeweave.coding.reading._found import Found
+from citeweave.coding.reading._signature import Signature, from_candidates, from_prose, from_stub
+from citeweave.coding.task import Parameter, Task
+from citeweave.core.errors import InputError
+
+_UNNAMED = "solve"
+_STREAMS = re.compile(r"standard input|\bstdin\b|\b(first|only|single) line\b", re.I)
+_READS_INPUT = re.compile(r"\binput\(|\bstdin\b|\bopen\(0|\bos\.read\(0|\bfileinput\b")
+_NAMED_IN_WORDS = re.compile(r"\bfunction,? +(?:(?:called|named) +`?|`)([A-Za-z_]\w*)")
+
+
+def read_task(source: Path | str, candidates: Mapping[str, str] = MappingProxyType({})) -> Task:
+    """From a file, or from the text itself. Candidates may supply a missing signature."""
+    text, notes = read_text(source) if isinstance(source, Path) else (plain_lines(source), [])
+    if not text.strip():
+        raise InputError("The task is empty. Describe it, and give an example or two.")
+    if len(text) > MOST_BYTES:
+        raise InputError("The task is larger than 1 MiB. Shorten it.")
+    try:
+        task = _read(text, list(candidates.values()), Found(warnings=notes))
+    except RecursionError:
+        raise InputError("The task's code is nested too deeply. Simplify it.") from None
+    return (
+        replace(task, name=source.stem)
+        if isinstance(source, Path) and not task.entry_point
+        else task
+    )
+
+
+def with_tests(task: Task, tests: Iterable[str]) -> Task:
+    """The function's task with these asserts as its only examples. Warnings are of them alone."""
+    found = Found()
+    for test in tests:
+        read_calls(test, Signature(task.entry_point or "", task.parameters), found)
+    return _with(task, found)
+
+
+def _read(text: str, sources: list[str], found: Found) -> Task:
+    words = words_of(text)
+    blocks = list(blocks_in(words, found))
+    signature = from_stub(text) or _signature_in(words, blocks, sources)
+    task = Task("program", text, "stdin", comparison=comparison_in(words))
+    if signature is None:
+        for input, output in blocks:
+            with found.reading(f"{input} gives {output}"):
+                found.add(f"{input}\n", f"{output}\n")
+    else:
+        task = _function(task, words, blocks, signature, found)
+    if not found.examples:
+        form = f"{task.entry_point}(1) == 2" if signature else "blocks headed Input and Output"
+        found.warnings.append(f"The task has no example to check programs by. Add one, as {form}.")
+    if allows_several_answers(words):
+        found.warnings.append(
+            "The task seems to allow several right answers, so programs that differ may all be right."
+        )
+    return _with(task, found)
+
+
+def _function(
+    task: Task, words: str, blocks: list[tuple[str, str]], signature: Signature, found: Found
+) -> Task:
+    read_calls(words, signature, found)
+    read_as_calls(words, blocks, signature, found)
+    other = None if found.examples else most_called(words)
+    if other and other not in (signature.name, *signature.helpers):
+        found.warnings.clear()
+        read_calls(words, replace(signature, name=other), found)
+        found.warnings.append(f"The examples call {other}, which is taken for {signature.name}.")
+    if signature.unwritten:
+        others = ", ".join(signature.unwritten)
+        found.warnings.append(f"Only {signature.name} is tested. Give {others} a task of its own.")
+    count = max((len(example.input) for example in found.examples.values()), default=0)
+    return replace(
+        task,
+        name=signature.name,
+        kind="function",
+        entry_point=signature.name,
+        parameters=signature.parameters or [Parameter(f"arg{n + 1}") for n in range(count)],
+        preamble=signature.preamble,
+    )
+
+
+def _signature_in(
+    words: str, blocks: list[tuple[str, str]], sources: list[str]
+) -> Signature | None:
+    """None for a program on standard input."""
+    readers = sum(bool(_READS_INPUT.search(source)) for source in sources)
+    names = parameters_named(blocks[0][0]) if blocks else []
+    is_streamed = 2 * readers > len(sources) if sources else bool(_STREAMS.search(words))
+    if blocks and is_streamed and not names:
+        return None
+    called, written = most_called(words), from_prose(words)
+    if stated := [each for each in written if each.name == called]:
+        return stated[0]
+    defined = [each for each in written if re.search(rf"\bdef +{each.name}\b", words)]
+    if defined:
+        return defined[0]
+    if is_streamed and not called and not names:
+        return None
+    in_words = _NAMED_IN_WORDS.search(words)
+    name = called or (in_words[1] if in_words else None)
+    if offered := from_candidates(sources, name or (written[0].name if written else None)):
+        return replace(offered, name=name or offered.name)
+    is_function = name or names or re.search(r"\b(function|return)\b", words, re.I)
+    if blocks and not is_function:
+        return None
+    if written and not called:
+        return written[0]
+    return Signature(name or _UNNAMED, [Parameter(each) for each in names])
+
+
+def _with(task: Task, found: Found) -> Task:
+    comparison = replace(
+        task.comparison,
+        tolerance=max(task.comparison.tolerance, found.tolerance),
+        unordered=task.comparison.unordered or found.unordered,
+    )
+    warnings = list(dict.fromkeys(found.warnings))
+    return replace(
+        task, examples=list(found.examples.values()), comparison=comparison, warnings=warnings
+    )
