@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from citeweave.core.errors import StoppedError as StoppedError
     from citeweave.core.optima import Optimum as Optimum
     from citeweave.core.papers import Paper as Paper
+    from citeweave.core.programs import Program as Program
     from citeweave.core.reports import Change as Change
     from citeweave.core.reports import Evaluation as Evaluation
     from citeweave.core.reports import Exported as Exported
@@ -75,6 +76,7 @@ _HOMES = {
     ],
     "core.optima": ["Optimum"],
     "core.papers": ["Paper"],
+    "core.programs": ["Program"],
     "core.reports": [
         "Change",
         "Evaluation",

@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, get_args
 from citeweave.api.arguments import StrPath, check_choice, listed_paths
 from citeweave.api.assistant import Assistant
 from citeweave.api.browsing import Browsing
+from citeweave.api.coding import Coding
 from citeweave.api.curation import Curation
 from citeweave.api.exchange import Exchange
 from citeweave.api.optimization import Optimization
 from citeweave.api.questions import Questions
 from citeweave.core.optima import DEFAULT_SECONDS
+from citeweave.core.programs import SUITE_CALLS
 from citeweave.core.progress import Progress, silent
 from citeweave.core.questions import checked_top
 from citeweave.core.reports import Evaluation
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from citeweave.api.base import ModelChoice
 
 
-class Library(Exchange, Assistant, Optimization, Questions, Browsing, Curation):
+class Library(Exchange, Assistant, Optimization, Coding, Questions, Browsing, Curation):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
@@ -43,17 +45,19 @@ class Library(Exchange, Assistant, Optimization, Questions, Browsing, Curation):
         samples: int = 1,
         time_limit: float = DEFAULT_SECONDS,
         shortest_first: bool = False,
+        calls: int = SUITE_CALLS,
     ) -> Evaluation:
         """Run an evaluation suite into the folder `out`, resuming any run that is there.
 
         A suite that brings its own papers leaves this library alone, and uses only its encoder.
-        The last three options are for the suites of optimisation problems.
+        `samples`, `time_limit` and `shortest_first` are for the suites of optimisation problems,
+        and `calls` is for code-search.
         """
         check_choice("split", split, get_args(Split))
         data, out = listed_paths([data, out])
         answers, model = (listed_paths([path])[0] if path else None for path in (answers, model))
         modelling = Modelling(
-            lambda: self.model, self._sandbox, samples, time_limit, shortest_first
+            lambda: self.model, self._sandbox, samples, time_limit, shortest_first, calls
         )
         given = (self._corpus, self._encoder, self._progress, model, modelling)
         setup = Setup(data, out, split, answers, *given)

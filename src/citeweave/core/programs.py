@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from citeweave.core.results import Result
 
 DEFAULT_CALLS = 160
+SUITE_CALLS = 30
 DEFAULT_SEARCH_SECONDS = 900.0
 
 Basis = Literal["example", "user", "arbiter", "vote", "crash"]

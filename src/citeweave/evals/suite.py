@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from citeweave.core.encoder import LazyEncoder
 from citeweave.core.errors import InputError
 from citeweave.core.optima import DEFAULT_SECONDS
+from citeweave.core.programs import SUITE_CALLS
 from citeweave.core.progress import Progress
 from citeweave.core.records import Record
 from citeweave.core.settings import NO_ENCODER
@@ -30,17 +31,20 @@ Split = Literal["train", "test"]
 
 @dataclass(frozen=True)
 class Modelling:
-    """What the suites of optimisation problems need besides."""
+    """What the suites that run generated code need besides."""
 
     chat_model: Callable[[], "ChatModel | None"]
     sandbox: Callable[[], "Sandbox"]
     samples: int = 1
     time_limit: float = DEFAULT_SECONDS
     shortest_first: bool = False
+    calls: int = SUITE_CALLS
 
     def __post_init__(self) -> None:
         if not (isinstance(self.samples, int) and self.samples >= 1):
             raise InputError(f"Cannot take {self.samples!r} samples. Ask for 1 or more.")
+        if not (isinstance(self.calls, int) and self.calls >= 1):
+            raise InputError(f"Cannot make {self.calls!r} calls. Ask for 1 or more.")
         if not (isinstance(self.time_limit, int | float) and 0 < self.time_limit < math.inf):
             raise InputError(f"The time limit cannot be {self.time_limit!r}. Give seconds above 0.")
 

@@ -12,6 +12,7 @@ import typer
 import citeweave
 from citeweave.ui.cli import (
     assistant,
+    coding,
     curation,
     doctor,
     evaluation,
@@ -37,6 +38,7 @@ for group in (
     assistant,
     questions,
     optimization,
+    coding,
     importing,
     curation,
     doctor,

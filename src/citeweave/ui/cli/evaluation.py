@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from citeweave.core.optima import DEFAULT_SECONDS
+from citeweave.core.programs import SUITE_CALLS
 from citeweave.ui.cli.session import AllowUnisolated, Json, Location, session
 
 app = typer.Typer()
@@ -24,8 +25,8 @@ def evaluate(
     suite: Annotated[
         str,
         typer.Argument(
-            help="answers, claims, content, coverage, intent, miplib-nl, optimind, pdf, "
-            "references, related-work, routing, scifact, scinet or stance."
+            help="answers, claims, code-search, content, coverage, intent, miplib-nl, "
+            "optimind, pdf, references, related-work, routing, scifact, scinet or stance."
         ),
     ],
     data: Annotated[Path, typer.Option(help="The suite's data.")],
@@ -45,6 +46,9 @@ def evaluate(
     shortest_first: Annotated[
         bool, typer.Option("--shortest-first", help=f"{_PROBLEMS}: take them in order of length.")
     ] = False,
+    calls: Annotated[
+        int, typer.Option(min=1, help="For code-search: the most calls for each task and method.")
+    ] = SUITE_CALLS,
     allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
@@ -62,5 +66,6 @@ def evaluate(
             samples=samples,
             time_limit=time_limit,
             shortest_first=shortest_first,
+            calls=calls,
         )
         run.show(result)

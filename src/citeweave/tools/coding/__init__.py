@@ -1,0 +1,1 @@
+"""Tools that write programs, and find where programs differ."""
