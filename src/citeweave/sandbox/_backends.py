@@ -20,10 +20,12 @@ class Backend:
     wrapper: Callable[[Sequence[Path], Path], list[str]]
     """The start of the command, given the readable paths and the scratch folder."""
     is_filtered: bool = False
+    hidden: tuple[Path, ...] = ()
 
     def setup(self) -> dict[str, Any]:
         return {
-            "landlock": self is LANDLOCK,
+            "landlock": self.name == LANDLOCK.name,
+            "hidden": [str(path) for path in self.hidden],
             **(_filters() if self.is_filtered else {"filters": []}),
         }
 
@@ -83,7 +85,7 @@ def seatbelt_profile(readable: Sequence[Path], scratch: Path) -> str:
         [Path(sys.base_prefix)] if "Python.framework" in Path(sys.base_prefix).parts else []
     )
     paths = _outermost([*readable, *frameworks, *map(Path, _MAC_SYSTEM)])
-    shown = " ".join(f"(subpath {_quoted(path)})" for path in paths)
+    shown = " ".join(f"(subpath {quoted(path)})" for path in paths)
     return "\n".join(
         [
             "(version 1)",
@@ -97,13 +99,13 @@ def seatbelt_profile(readable: Sequence[Path], scratch: Path) -> str:
             "(allow file-read-metadata)",
             '(allow file-read-data (literal "/"))',
             f"(allow file-read* file-map-executable process-exec {shown})",
-            f'(allow file-read* file-write* (subpath {_quoted(scratch)}) (literal "/dev/null"))',
+            f'(allow file-read* file-write* (subpath {quoted(scratch)}) (literal "/dev/null"))',
             '(allow ipc-posix-sem (ipc-posix-name-prefix "/mp-"))',
         ]
     )
 
 
-def _quoted(path: Path) -> str:
+def quoted(path: Path) -> str:
     return '"' + str(path).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 

@@ -6,6 +6,7 @@ import select
 import signal
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
@@ -37,16 +38,17 @@ def run_job(
     """With `must_finish`, it is an error to exit before the handler has run out of values."""
     check_stop(stop)
     with closing(Streams(json.dumps(request).encode(), stdin, limits.output_bytes)) as streams:
-        job = _Job(interpreter, streams, limits)
+        job = Job(interpreter, streams, limits)
         try:
-            job.watch(stop)
+            for _ in job.watching(stop):
+                pass
         except BaseException:
             interpreter.close()
             raise
         return job.conclude(must_finish)
 
 
-class _Job:
+class Job:
     def __init__(self, interpreter: Interpreter, streams: Streams, limits: Limits) -> None:
         self._interpreter = interpreter
         self._streams = streams
@@ -59,7 +61,8 @@ class _Job:
         self._refused: set[str | None] = set()
         self._exit: tuple[int, float] | None = None
 
-    def watch(self, stop: threading.Event | None) -> None:
+    def watching(self, stop: threading.Event | None) -> Iterator[bool]:
+        """Yields True whenever something may have arrived, until the job has ended."""
         interpreter, streams, gate = self._interpreter, self._streams, self._interpreter.gate
         control = interpreter.control.fileno()
         streams.poll.register(control, select.POLLIN)
@@ -80,6 +83,7 @@ class _Job:
             if is_running and time.monotonic() >= self._next_check:
                 check_stop(stop)
                 is_running = self._check()
+            yield True
         if self._exit is None:
             interpreter.close()
         elif not gate:  # macOS cannot adopt orphans, so it does not know of stragglers.

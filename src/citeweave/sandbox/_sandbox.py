@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from copy import copy
 from dataclasses import fields
 from types import MappingProxyType
 
 from citeweave.sandbox._choosing import choose
+from citeweave.sandbox._hiding import hiding
 from citeweave.sandbox._interpreter import Interpreter
 from citeweave.sandbox._job import run_job
 from citeweave.sandbox._limits import Limits
@@ -31,6 +33,12 @@ class Sandbox:
     def isolation(self) -> str:
         """One of bubblewrap, landlock, sandbox-exec and none."""
         return self._backend.name
+
+    def hiding(self, *folders: str) -> "Sandbox":
+        """The same, with some folders of installed packages closed, such as "sklearn/datasets"."""
+        narrower = copy(self)
+        narrower._backend = hiding(self._backend, folders)
+        return narrower
 
     @contextmanager
     def run(

@@ -1,10 +1,12 @@
 """A warm worker: one interpreter that forks a fresh child for each job."""
 
 import threading
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from citeweave.core.errors import SandboxError
 from citeweave.sandbox._backends import Backend
+from citeweave.sandbox._dialogue import Dialogue
 from citeweave.sandbox._interpreter import Interpreter
 from citeweave.sandbox._job import run_job
 from citeweave.sandbox._limits import Limits
@@ -42,18 +44,31 @@ class Worker:
     ) -> Replies:
         """Calls the harness's `handle(request)` in a new process, with an empty scratch folder."""
         with self._turn:
-            if self._is_closed:
-                raise SandboxError("This worker has ended. Use it within its `with` block.")
-            if not (self._interpreter.is_alive() and self._interpreter.workspace.reset()):
-                self._held.close()
-                self._interpreter = self._start(stop)
+            self._prepare(stop)
             limits = limits or self._limits
             return run_job(self._interpreter, request, stdin, limits, stop, must_finish=True)
+
+    @contextmanager
+    def converse(
+        self, request: object, *, limits: Limits | None = None, stop: threading.Event | None = None
+    ) -> Iterator[Dialogue]:
+        """As `run`, for a handler that yields an answer to each line of its standard input."""
+        with self._turn:
+            self._prepare(stop)
+            with closing(Dialogue(self._interpreter, request, limits or self._limits, stop)) as it:
+                yield it
 
     def close(self) -> None:
         with self._turn:
             self._is_closed = True
             self._held.close()
+
+    def _prepare(self, stop: threading.Event | None) -> None:
+        if self._is_closed:
+            raise SandboxError("This worker has ended. Use it within its `with` block.")
+        if not (self._interpreter.is_alive() and self._interpreter.workspace.reset()):
+            self._held.close()
+            self._interpreter = self._start(stop)
 
     def _start(self, stop: threading.Event | None) -> Interpreter:
         with ExitStack() as stack:

@@ -32,11 +32,13 @@ def drop_privileges(calls: dict[str, int]) -> None:
     _call("syscall", calls["capset"], header, struct.pack("6I", kept, kept, 0, 0, 0, 0))
 
 
-def restrict_paths(readable: list[str], writable: list[str]) -> None:
+def restrict_paths(readable: list[str], writable: list[str], hidden: list[str]) -> None:
     version = _call("syscall", _CREATE_RULESET, 0, 0, 1, what="Landlock")
     everything = (1 << _RIGHTS_KNOWN.get(version, 16)) - 1
     ruleset = _call("syscall", _CREATE_RULESET, struct.pack("Q", everything), 8, 0)
-    for paths, rights in ((readable, _EXECUTE | _READ_FILE | _READ_FOLDER), (writable, everything)):
+    whole, listed = _around(readable, hidden)
+    reading = _EXECUTE | _READ_FILE | _READ_FOLDER
+    for paths, rights in ((whole, reading), (listed, _READ_FOLDER), (writable, everything)):
         for path in paths:
             granted = rights if os.path.isdir(path) else rights & _FILE_RIGHTS
             place = os.open(path, os.O_PATH)
@@ -44,6 +46,25 @@ def restrict_paths(readable: list[str], writable: list[str]) -> None:
             os.close(place)
     _call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
+
+
+def _around(readable: list[str], hidden: list[str]) -> tuple[list[str], list[str]]:
+    """Landlock only grants. So a folder with something hidden in it may merely be listed, and
+    the rest of what it holds is granted piece by piece."""
+    if not hidden:
+        return readable, []
+    whole, listed = [], []
+    waiting = [os.path.realpath(path) for path in readable]
+    while waiting:
+        path = waiting.pop()
+        if any(f"{path}/".startswith(f"{each}/") for each in hidden):
+            continue
+        if any(each.startswith(f"{path}/") for each in hidden):
+            listed.append(path)
+            waiting += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
+        else:
+            whole.append(path)
+    return whole, listed
 
 
 def filter_calls(code: bytes, calls: dict[str, int]) -> int:

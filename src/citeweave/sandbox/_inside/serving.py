@@ -54,7 +54,7 @@ def _confine(setup: "dict[str, Any]", control: _socket.socket) -> None:
     main_filter, closing_filter = map(bytes.fromhex, setup["filters"])
     confining.drop_privileges(setup["calls"])
     if setup["landlock"]:
-        confining.restrict_paths(setup["readable"], [setup["scratch"], os.devnull])
+        confining.restrict_paths(setup["readable"], [setup["scratch"], os.devnull], setup["hidden"])
     listener = confining.filter_calls(main_filter, setup["calls"])
     rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))
     control.sendmsg([protocol.REPORT.pack(protocol.CONFINED, 0, 0)], [rights])
