@@ -1,0 +1,1 @@
+"""A folder for each domain. Its `code/` runs in the sandbox, and everything else stays outside."""

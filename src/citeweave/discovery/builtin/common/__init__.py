@@ -1,0 +1,1 @@
+"""Baseline modules that several domains share."""
