@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from citeweave.core.programs import DEFAULT_CALLS, DEFAULT_SEARCH_SECONDS
-from citeweave.ui.cli.optimization import Out
 from citeweave.ui.cli.session import AllowUnisolated, Json, Location, Model, session
 
 app = typer.Typer()
@@ -39,7 +38,12 @@ def code(
         list[str] | None,
         typer.Option(metavar="'INPUT => OUTPUT'", help="Settle a dispute. May be repeated."),
     ] = None,
-    out: Out = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", "-o", metavar="DIR", help="A new folder. Default: one kept in the library."
+        ),
+    ] = None,
     calls: Annotated[
         int, typer.Option(min=0, metavar="N", help="The most calls to the chat model.")
     ] = DEFAULT_CALLS,
