@@ -13,7 +13,7 @@ import pytest
 import citeweave
 from citeweave.api.health import _installation as checks
 from citeweave.core.errors import InputError, SandboxError
-from citeweave.sandbox import Sandbox, _backends, _choosing
+from citeweave.sandbox import Sandbox, _backends, _choosing, _gate
 
 NOBODY = 65534
 
@@ -55,6 +55,36 @@ def test_with_no_isolation_it_refuses_unless_allowed(broken_bwrap):
     assert Sandbox(allow_unisolated=True).isolation == "none"
     ((status, detail, remedy),) = checks.sandbox(None)
     assert (status, "cannot be isolated" in detail, "Install" in remedy) == ("warn", True, True)
+
+
+def test_a_kernel_that_cannot_let_a_call_go_on_is_refused_without_a_wait(isolated, monkeypatch):
+    monkeypatch.setenv("CITEWEAVE_SANDBOX", isolated.isolation)
+    monkeypatch.setattr(_gate, "_CONTINUE", 1 << 30)  # Unknown here, as the true flag is to 5.4.
+    with pytest.raises(SandboxError, match=r"needs Linux 5\.5"):
+        Sandbox()
+
+
+# Calls fail as they do on a kernel that lacks them, for this process and all that it starts.
+LACKING = """
+import errno, sys
+from citeweave.sandbox import Sandbox, _backends, _seccomp as s, _syscalls
+from citeweave.sandbox._inside import confining
+calls = _backends.machine().numbers(_syscalls.SPECIAL) | {{"Landlock": 444}}
+confining.drop_privileges(calls)
+refusal = s._if_among((calls[{call!r}],), s._FAIL | errno.ENOSYS)
+confining.add_filter(b"".join([s._step(s._LOAD, s._NUMBER), *refusal, s._end(s._ALLOW)]))
+with (sandbox := Sandbox(allow_unisolated=True)).run("print(6 * 7)") as outcome:
+    print(sandbox.isolation, outcome.stdout)
+Sandbox()
+"""
+
+
+@pytest.mark.parametrize("isolated", ["landlock"], indirect=True)
+@pytest.mark.parametrize("call", ["Landlock", "seccomp"])
+def test_a_kernel_that_lacks_a_call_is_refused_unless_allowed(isolated, broken_bwrap, call):
+    done = python(LACKING.format(call=call))
+    assert done.stdout.split() == ["none", "42"], done.stderr
+    assert f"landlock: {call} is not available" in done.stderr
 
 
 def test_a_backend_that_hides_nothing_is_not_trusted(monkeypatch):

@@ -89,6 +89,15 @@ def test_a_program_within_its_limits_is_left_alone(limited, run):
     assert (ending.status, ending.reason, ending.exit_code) == ("ok", "", 0)
 
 
+def test_one_miscount_of_shared_memory_does_not_end_a_program(worker, monkeypatch):
+    exact_counts = iter([2**40])
+    monkeypatch.setattr(
+        "citeweave.sandbox._meter.resident_bytes",
+        lambda members, is_exact=False: next(exact_counts, 0) if is_exact else 2**40,
+    )
+    assert worker.run("import time; time.sleep(0.1)").status == "ok"
+
+
 @pytest.mark.parametrize(
     "start",
     ["os.fork() or time.sleep(20)", "threading.Thread(target=time.sleep, args=[20]).start()"],

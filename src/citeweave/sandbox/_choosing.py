@@ -78,5 +78,6 @@ def _fault_of(backend: Backend) -> str | None:
             with closing(Interpreter(backend, workspace, None, None)) as interpreter:
                 trial = run_job(interpreter, _TRIAL, b"", Limits(), None, must_finish=False)
         except SandboxError as error:
-            return str(error).removeprefix("The sandbox could not start: ").rstrip(".")
+            cause = str(error).removeprefix("The sandbox could not start: ")
+            return cause.removeprefix("OSError: ").rstrip(".")
     return None if trial.stdout == "confined\n" else trial.reason or "it hid nothing"

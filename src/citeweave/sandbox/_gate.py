@@ -5,8 +5,8 @@ RLIMIT_NPROC cannot do this. It counts all of a user's processes, and does not b
 
 import errno
 import struct
-from contextlib import suppress
 
+from citeweave.core.errors import SandboxError
 from citeweave.sandbox import _backends, _syscalls
 from citeweave.sandbox._limits import Limits
 from citeweave.sandbox._processes import Family, own_numbers, thread_count
@@ -42,10 +42,13 @@ class Gate:
         if limits is not None and asker not in self._family.ours:
             call = self._names[number]
             error, limit = (errno.EPERM, None) if is_ending else self._judge(call, argument, limits)
-        with suppress(OSError):
-            fcntl.ioctl(
-                self.listener, _SEND, _ANSWER.pack(key, 0, -error, 0 if error else _CONTINUE)
-            )
+        answer = _ANSWER.pack(key, 0, -error, 0 if error else _CONTINUE)
+        try:
+            fcntl.ioctl(self.listener, _SEND, answer)
+        except OSError as refusal:
+            # Linux 5.0 to 5.4 can ask but cannot be told to go on, so the asker would hang.
+            if refusal.errno == errno.EINVAL:
+                raise SandboxError("It needs Linux 5.5 or later.") from refusal
         return limit
 
     def _judge(self, call: str, argument: int, limits: Limits) -> tuple[int, str | None]:

@@ -30,7 +30,8 @@ class Meter:
         if self._cpu_seconds(members) > limits.cpu_seconds:
             return "cpu_seconds"
         most = limits.memory_bytes + self._family.resident
-        if resident_bytes(members) > most and resident_bytes(members, is_exact=True) > most:
+        # Twice, since a shared page is counted again if a sharer ends in the midst of the count.
+        if all(resident_bytes(members, is_exact=exact) > most for exact in (False, True, True)):
             return "memory_bytes"
         return self.check_files(self._deleted_bytes(members) if sys.platform == "linux" else 0)
 
