@@ -13,7 +13,13 @@ from citeweave.core.errors import InputError
 from citeweave.discovery._domain import Domain
 
 SETTING = "CITEWEAVE_DOMAINS"
-BUILT_IN = ("image_classification",)
+BUILT_IN = (
+    "image_classification",
+    "gas_forecasting",
+    "bayesian_optimisation",
+    "reinforcement_learning",
+    "continual_learning",
+)
 
 
 def domains() -> Mapping[str, Domain]:

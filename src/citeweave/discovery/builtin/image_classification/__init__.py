@@ -5,6 +5,7 @@ import numpy as np
 from citeweave.discovery._domain import Dataset, Domain, Result
 from citeweave.discovery._session import Session, checked
 from citeweave.discovery.builtin import _images
+from citeweave.discovery.builtin._examples import read_examples
 from citeweave.discovery.builtin._labelled import Labelled, accuracy_result
 from citeweave.discovery.builtin._programs import program_of
 
@@ -33,4 +34,5 @@ DOMAIN = Domain(
         "flags": Dataset("generated colour flags in poor light, 8 by 8, 10 classes", _images.flags),
     },
     evaluate=_evaluate,
+    read_data=read_examples,
 )

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from citeweave.discovery.builtin.common import network, optimiser
+from citeweave.discovery.builtin.common import loss, network, optimiser
 
-from . import loss, preprocessing
+from . import preprocessing
 
 Array = NDArray[np.float64]
 
