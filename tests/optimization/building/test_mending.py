@@ -33,6 +33,8 @@ def reading(expression):
     return BODY.replace('tables["foods"]', expression)
 
 
+MAIN = 'if __name__ == "__main__":\n'
+MAKE = function('foods = tables["foods"]\n' + MODEL, "make(least=1)").replace("need", "least")
 STANDING_ALONE = {
     "no imports": function(BODY),
     "fenced": f"```python\n{function(BODY)}```\nThat is all.",
@@ -56,6 +58,19 @@ STANDING_ALONE = {
     "a trial run": function(BODY) + 'tables = open("x")\nmodel = build(tables, {})\n' + SOLVE,
     "a main block": function(BODY + SOLVE, "main()", "")
     + 'if __name__ == "__main__":\n    1 / 0\n',
+    "all in a main block": MAIN + indent(BODY + SOLVE, "  "),
+    "a main block that gives a number": MAKE + MAIN + indent("model = make(5)\n" + SOLVE, "\t"),
+    "a main function that does": MAKE
+    + function("model = make(least=5)\n" + SOLVE, "main()", "")
+    + MAIN.rstrip()
+    + " main()\n",
+    "a call of build that does": MAKE.replace("make", "build") + "model = build(5)\n" + SOLVE,
+    "a main block that adds a row": function(BODY.replace("model.enough =", "_ ="), "make()")
+    + MAIN
+    + "  model = make()\n  model.enough = pyo.Constraint(expr=sum(model.x.values()) >= 5)\n",
+    "reads a file in its own way": function(
+        reading('pd.read_csv("foods.csv", thousands=".", index_col=0).reset_index()')
+    ),
     "needless imports": "import gurobipy\nimport pyomo as pyo\n" + function(BODY),
     "reads a file": function(reading('pd.read_csv("data/foods.csv")')),
     "a reserved name": function(BODY.replace("model.x", "model.load")),
@@ -110,7 +125,7 @@ def test_a_sound_program_is_kept_as_it_is(foods):
             + function(BODY + "for cut in (1, 2):\n    cuts.add(x <= cut)\n    run(model)\n"),
             r"Line 17: run\(model\)",
         ),
-        (f'if __name__ == "__main__":\n{indent(BODY, "  ")}', "`__main__` block is not run"),
+        (function(reading('pd.read_csv("foods.csv", skiprows=1)')), "rows cannot be skipped"),
         (function(MODEL, "make(prices)"), "takes `prices`"),
         ("", "builds no Pyomo model"),
         ("x = " + "1 + " * 50_000 + "1", "nested too deeply"),

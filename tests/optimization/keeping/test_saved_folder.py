@@ -266,3 +266,12 @@ def test_a_kill_at_any_move_leaves_no_mixture_and_is_made_good(tmp_path, monkeyp
         assert found["result.json"] == b"2"
         assert b"mine" in found.values()
     assert 10 < allowed < 99
+
+
+def test_a_users_script_gets_the_files_that_it_names(tmp_path):
+    (tmp_path / "data").mkdir()
+    for name, size in [("a", 1), ("b", 2), ("c", 3), ("data/a", 4), ("data/b", 5)]:
+        (tmp_path / f"{name}.csv").write_text(f"name,size\nx,{size}\n")
+    (tmp_path / "plan.py").write_text("pd.read_csv('a.csv'), pd.read_csv('data/b.csv')")
+    tables = load_source(tmp_path / "plan.py").problem.tables
+    assert {name: table.frame["size"][0] for name, table in tables.items()} == {"a": 1, "b": 5}

@@ -30,7 +30,7 @@ def test_a_what_if_gives_the_earlier_objective(planner, offline, chat_server, ta
     assert again.warnings == []
 
     (tmp_path / "products v2.csv").write_text("product,profit\nbread,31\n")
-    with pytest.raises(citeweave.InputError, match="products_v2. Its tables are products"):
+    with pytest.raises(citeweave.InputError, match="Its tables are products"):
         offline.optimize(folder, tmp_path / "products v2.csv")
 
 

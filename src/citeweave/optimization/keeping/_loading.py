@@ -102,11 +102,8 @@ def _tables(
 ) -> tuple[dict[str, Table], list[str], list[str]]:
     """The tables, warnings, and which came from a file of the user's. Theirs wins over our CSV."""
     files = {
-        f"{DATA}/{file.name}": file
-        for file in sorted((folder / DATA).glob("*"))
-        if file.suffix.lower() in _TABLES and not file.name.startswith((".", "~$"))
-        # What lies beside a program of the user's may have nothing to do with it.
-        if manifest.files or author_of(script) or is_named(file.stem, script)
+        file.relative_to(folder).as_posix(): file
+        for file in _table_files(folder, script, take_all=bool(manifest.files or author_of(script)))
     }
     tables: dict[str, Table] = {}
     origins: dict[str, str] = {}
@@ -136,6 +133,28 @@ def _tables(
         if name.startswith(f"{DATA}/") and Path(name).stem not in tables:
             warnings.append(f"The table {Path(name).stem} is missing from {folder / DATA}.")
     return tables, warnings, newcomers
+
+
+def _table_files(folder: Path, script: str, *, take_all: bool) -> list[Path]:
+    """What lies beside a program of the user's may have nothing to do with it, unless named."""
+    files = sorted((folder / DATA).glob("*"))
+    if not take_all:
+        by_path = [file for file in files if f"{DATA}/{file.name}" in script]
+        by_name = [
+            file for file in files if is_named(file.name, script) or is_named(file.stem, script)
+        ]
+        beside = [
+            file
+            for file in sorted(folder.glob("*"))
+            if is_named(file.name, script) or is_named(f"./{file.name}", script)
+        ]
+        # Of two files with one name, the later is the likelier to be meant.
+        files = list({file.name: file for file in (*by_name, *beside, *by_path)}.values())
+    return [
+        file
+        for file in files
+        if file.suffix.lower() in _TABLES and not file.name.startswith((".", "~$"))
+    ]
 
 
 def _with_data(source: Source, data: Sequence[Path]) -> Source:

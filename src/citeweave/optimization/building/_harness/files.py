@@ -3,7 +3,7 @@
 import io
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,10 @@ from typing import Any
 import pandas as pd
 
 from .frames import Tables
+from .refusal import RefusalError
 
+ENCODING = {"sheet_name", "engine", "encoding", "sep", "delimiter", "decimal", "thousands"}
+"""Options on how a file is written, which no longer apply once its table has been read."""
 _FOLDERS = (Path(), Path("data"))
 
 
@@ -45,26 +48,37 @@ class TableFiles:
     ) -> Any:
         name = None
         if isinstance(path, str | Path):
-            stem, sheet = Path(path).stem, options.get("sheet_name", "")
-            name = self._find(f"{stem}_{sheet}") or self._find(str(sheet)) or self._find(stem)
+            name = table_in_file(Path(path).stem, options.get("sheet_name", ""), self._tables)
         if name is None:
             return reader(path, **options)
         self.read.add(name)
-        # The table has been read already, so how its file was laid out no longer applies.
-        for layout in ("sheet_name", "engine", "encoding", "sep", "delimiter", "decimal"):
-            options.pop(layout, None)
+        frame = self._tables[name]
+        options = {option: value for option, value in options.items() if option not in ENCODING}
         if not options:
-            return self._tables[name].copy()
-        return read_csv(io.StringIO(self._tables[name].to_csv(index=False)), **options)
-
-    def _find(self, stem: str) -> str | None:
-        if stem in self._tables:
-            return stem
-        return next((name for name in self._tables if _bare(name) == _bare(stem)), None)
+            return frame.copy()
+        header = options.get("header", None if "names" in options else 0)
+        if options.get("skiprows") or options.get("skipfooter") or header not in (0, None, "infer"):
+            raise RefusalError(
+                "unsupported",
+                f"{path} has been read already, without any title or notes, so rows cannot be "
+                f'skipped by their place in the file. Use `tables["{name}"]`, whose columns are '
+                f"{', '.join(map(str, frame.columns[:12]))}.",
+            )
+        had_none = header is None and list(frame.columns[:1]) == ["column_1"]
+        return read_csv(io.StringIO(frame.to_csv(index=False, header=not had_none)), **options)
 
     def _note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             self.read.add(Path(str(arguments[0])).stem)
+
+
+def table_in_file(stem: str, sheet: object, tables: Collection[str]) -> str | None:
+    for wanted in (f"{stem}_{sheet}", str(sheet), stem) if sheet else (stem,):
+        if wanted in tables:
+            return wanted
+        if name := next((name for name in tables if _bare(name) == _bare(wanted)), None):
+            return name
+    return None
 
 
 def _bare(name: str) -> str:

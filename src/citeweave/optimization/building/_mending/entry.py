@@ -5,7 +5,18 @@ import re
 from itertools import dropwhile
 
 from citeweave.optimization.building._mending.draft import Draft, first_line, last_line
-from citeweave.optimization.building._mending.solving import drop_from, drop_last_prints
+from citeweave.optimization.building._mending.imports import refuse_other_modellers
+from citeweave.optimization.building._mending.scripts import (
+    is_script,
+    model_of_script,
+    open_main_block,
+)
+from citeweave.optimization.building._mending.solving import (
+    cut_at_solve,
+    drop_from,
+    drop_last_prints,
+    drop_main_block,
+)
 from citeweave.optimization.building._mending.syntax import (
     assigned,
     called,
@@ -21,7 +32,7 @@ from citeweave.optimization.building._records import BuildError
 _SIGNATURE = "def build(tables, parameters):"
 _CONTRACT = (
     "Define `build(tables, parameters)`, and return a pyo.ConcreteModel from it. `tables` is a "
-    "dict of DataFrames and `parameters` a dict of values. A `__main__` block is not run."
+    "dict of DataFrames and `parameters` a dict of values."
 )
 _ALIASES = {
     **dict.fromkeys(("tables", "data", "dfs", "frames", "dataframes"), "tables"),
@@ -30,23 +41,38 @@ _ALIASES = {
 
 
 def provide_build(draft: Draft, tables: list[str], parameters: list[str]) -> None:
+    given = _given(tables, parameters)
+    # With no tables, an argument called `data` is something of the script's own.
+    offered = {"tables", "parameters"} | {
+        name
+        for name, text in given.items()
+        if {"tables": tables, "parameters": parameters}.get(text, True)
+    }
+    runs_itself = is_script(draft.tree(), _builder(draft.tree()), offered)
+    (open_main_block if runs_itself else drop_main_block)(draft)
+    cut_at_solve(draft)
+    refuse_other_modellers(draft)
     if builder := _builder(draft.tree()):
         _add_return(draft, builder)
     tree = draft.tree()
     builder, top = _builder(tree), list(walk_scope(tree.body))
     is_build = builder is not None and builder.name == "build"
     made = assigned(top, builder.name) if builder else None
-    if not is_build and (model := model_made(top) or made):
-        _take_model_alone(draft, tree, builder)
+    if runs_itself:
+        model = model_of_script(draft)
+    else:
+        model = None if is_build else model_made(top) or made
+    if model:
+        _take_model_alone(draft, draft.tree(), builder)
         drop_last_prints(draft)
         _wrap(draft, model)
-    elif builder is None:
+    elif builder is None or runs_itself:
         raise BuildError("no_model", f"The program builds no Pyomo model. {_CONTRACT}")
     elif made and changes(walk_scope(_after_call(tree, builder.name))):
         _wrap(draft, made)
     else:
         _drop_trial_run(draft, tree, builder)
-        _adapt(draft, builder.name, tables, parameters)
+        _adapt(draft, builder.name, given)
 
 
 def _builder(tree: ast.Module) -> ast.FunctionDef | None:
@@ -100,21 +126,26 @@ def _drop_trial_run(draft: Draft, tree: ast.Module, builder: ast.FunctionDef) ->
         draft.mends.append(f"its own call of `{builder.name}` was left out")
 
 
-def _adapt(draft: Draft, name: str, tables: list[str], parameters: list[str]) -> None:
-    builder = _builder(draft.tree())
-    assert builder is not None
-    wanted = [argument.arg for argument in (*builder.args.posonlyargs, *builder.args.args)]
-    given = {
+def _given(tables: list[str], parameters: list[str]) -> dict[str, str]:
+    """What to pass for an argument of each name."""
+    return {
         **_ALIASES,
         **{key: f"parameters[{key!r}]" for key in parameters},
         **{form.format(key): f"tables[{key!r}]" for key in tables for form in ("{}_df", "df_{}")},
         **{key: f"tables[{key!r}]" for key in tables if key != "tables"},
         "parameters": "parameters",
     }
+
+
+def _adapt(draft: Draft, name: str, given: dict[str, str]) -> None:
+    builder = _builder(draft.tree())
+    assert builder is not None
+    wanted = [argument.arg for argument in (*builder.args.posonlyargs, *builder.args.args)]
     required = len(wanted) - len(builder.args.defaults)
     arguments = [given.get(argument) for argument in wanted]
     is_usual = arguments[0:1] in ([None], ["tables"]) and arguments[1:2] in ([None], ["parameters"])
-    if is_usual and required <= 2 and name == "build":
+    has_own_default = None in arguments[required:2]
+    if is_usual and required <= 2 and name == "build" and not has_own_default:
         return
     if None in arguments[:required]:
         unknown = wanted[arguments.index(None)]

@@ -8,6 +8,7 @@ from citeweave.optimization.building._mending.syntax import (
     assigned,
     called,
     changes,
+    is_main_block,
     model_made,
     root,
     walk_scope,
@@ -18,11 +19,8 @@ _SOLVERS = ("SolverFactory", "Highs")
 
 def drop_main_block(draft: Draft) -> None:
     for statement in reversed(draft.tree().body):
-        test = getattr(statement, "test", None)
-        if isinstance(statement, ast.If) and isinstance(test, ast.Compare):
-            sides = {ast.unparse(side) for side in (test.left, *test.comparators)}
-            if sides == {"__name__", "'__main__'"} and not statement.orelse:
-                draft.replace([statement], [])
+        if is_main_block(statement):
+            draft.replace([statement], [])
 
 
 def cut_at_solve(draft: Draft) -> None:

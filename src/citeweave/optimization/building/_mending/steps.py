@@ -1,15 +1,13 @@
 """The mends in their order, and the small ones."""
 
 import ast
-import json
 import re
 import textwrap
-from pathlib import PurePosixPath
 
 from citeweave.optimization.building._mending.draft import Draft, last_line
 from citeweave.optimization.building._mending.entry import provide_build
-from citeweave.optimization.building._mending.imports import mend_imports, refuse_other_modellers
-from citeweave.optimization.building._mending.solving import cut_at_solve, drop_main_block
+from citeweave.optimization.building._mending.imports import mend_imports
+from citeweave.optimization.building._mending.reading import use_given_tables
 from citeweave.optimization.building._mending.syntax import COMPONENTS, called, root, words
 from citeweave.optimization.building._records import BuildError
 
@@ -49,12 +47,9 @@ def mend(program: str, tables: list[str], parameters: list[str]) -> Draft:
     draft = Draft(program.removeprefix("\ufeff"))
     _unwrap(draft)
     try:
-        drop_main_block(draft)
-        cut_at_solve(draft)
-        refuse_other_modellers(draft)
         provide_build(draft, tables, parameters)
         _rename_reserved(draft)
-        _use_given_tables(draft, tables)
+        use_given_tables(draft, tables)
         mend_imports(draft)
     except RecursionError:
         raise BuildError("syntax", "The program is nested too deeply. Use `sum`.") from None
@@ -100,26 +95,3 @@ def _rename_reserved(draft: Draft) -> None:
         ]
     )
     draft.mends += [f"`{name}`, which Pyomo reserves, became `{name}_`" for name in sorted(taken)]
-
-
-def _use_given_tables(draft: Draft, tables: list[str]) -> None:
-    """A plain `pd.read_csv("NAME.csv")` in `build` becomes the table, wherever the text is run."""
-    builds = [s for s in draft.tree().body if isinstance(s, ast.FunctionDef) and s.name == "build"]
-    nodes = list(ast.walk(builds[-1]))
-    bindings = sum(
-        getattr(node, "arg", "") == "tables"
-        or (isinstance(node, ast.Name) and node.id == "tables" and type(node.ctx) is ast.Store)
-        for node in nodes
-    )
-    if bindings != 1 or builds[-1].args.args[0].arg != "tables":
-        return
-    reads: list[tuple[ast.expr, str]] = []
-    for node in nodes:
-        if isinstance(node, ast.Call) and called(node) == "read_csv" and not node.keywords:
-            path = node.args[0].value if node.args and type(node.args[0]) is ast.Constant else ""
-            name = PurePosixPath(str(path)).stem
-            if name in tables and node.lineno == last_line(node):
-                reads.append((node, f"tables[{json.dumps(name, ensure_ascii=False)}].copy()"))
-    draft.rewrite(reads)
-    if reads:
-        draft.mends.append("it takes its data from `tables` instead of from files")

@@ -96,5 +96,12 @@ def bound_by(alias: ast.alias) -> str:
     return alias.asname or alias.name.partition(".")[0]
 
 
+def is_main_block(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.If) or not isinstance(test := statement.test, ast.Compare):
+        return False
+    sides = {ast.unparse(side) for side in (test.left, *test.comparators)}
+    return sides == {"__name__", "'__main__'"} and not statement.orelse
+
+
 def is_starred(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.ImportFrom) and statement.names[0].name == "*"
