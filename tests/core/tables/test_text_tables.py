@@ -137,3 +137,25 @@ def test_nothing_to_read_and_too_much_are_refused(tmp_path, read, monkeypatch):
     monkeypatch.setattr(_table, "MAX_CELLS", 5)
     with pytest.raises(InputError, match="over 5 cells"):
         read(PLAIN)
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept", "note"),
+    [
+        ("a,1 b,2 North_total,3 c,4 d,5 Subtotal,9 Grand_total,12", "a b c d", "line 8"),
+        ("a,1 b,2 Total_supply,3", "a b Total_supply", "line 4 ('Total supply') may be a total"),
+        ("Shell,5 Total,5 BP,7", "Shell Total BP", "may be a total"),
+        ("Shell,5 Total,6 BP,7", "Shell Total BP", ""),
+        ("a,1 b,2 c,3 a,4", "a b c a", "line 5 repeats 'a' from line 2"),
+        ("a,1 a,2 b,3 b,4", "a a b b", ""),
+    ],
+)
+def test_totals_and_repeats_among_the_rows(read, rows, kept, note):
+    columns, notes = read("\n".join(["name,size", *rows.split(), ""]).replace("_", " "))
+    assert columns["name"] == [name.replace("_", " ") for name in kept.split()]
+    assert note in notes
+    assert bool(note) == bool(notes)
+
+
+def test_a_row_of_units_may_have_dashes(read):
+    assert read("plant,cost,staff\n,$,-\nLeeds,2,3\n")[0]["cost"] == [2]

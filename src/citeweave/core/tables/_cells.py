@@ -9,7 +9,7 @@ from citeweave.core.tables._numbers import is_number
 NO_VALUE = "#N/A"
 """Missing in any column. The words of `is_missing` are so only among numbers."""
 CODE = re.compile(r"0\d+")
-TOTAL = re.compile(r"(?:grand |sub)?(?:totals?|sum|summe|gesamt|totale|totaal):?", re.IGNORECASE)
+TOTAL = re.compile(r"(?:(?:\w.{0,40} |sub-?)?totals?|sum|summe|gesamt|totale|totaal):?", re.I)
 REMARK = re.compile(r"(?:notes?|sources?|nb|n\.b\.)\s*:|[*†#]+\s*\w+ \w|```", re.IGNORECASE)
 BOOLEANS = {"true": True, "false": False}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from citeweave.core.tables._cells import tidy, unmarked
 from citeweave.core.tables._columns import Column
-from citeweave.core.tables._layout import Block, blocks
+from citeweave.core.tables._layout import Block, blocks, trim_totals
 from citeweave.core.tables._numbers import is_number
 from citeweave.core.tables._table import Grid, Row, Table, check_size, quoted, unused_name
 from citeweave.core.text import counted
@@ -22,7 +23,8 @@ def table_from_rows(name: str, rows: Sequence[Row], place: str, first_line: int 
     """A table whose cells are already divided, and whose first row is known to be its header."""
     lines = list(range(first_line, first_line + len(rows)))
     grid = Grid(place, list(rows), lines, separator="|")
-    return _table(name, Block(grid, grid.rows[1:], lines[1:], set(), header=rows[0]))
+    trim_totals(block := Block(grid, grid.rows[1:], lines[1:], set(), header=rows[0]))
+    return _table(name, block)
 
 
 def tables_in(grid: Grid, name: str) -> list[Table]:
@@ -49,7 +51,23 @@ def _table(name: str, block: Block) -> Table:
     notes = [note for column in columns for note in column.notes]
     if len(notes) > _NOTES_ON_COLUMNS:
         notes = _summed_up(columns)
-    return Table(name, frame, grid.place, [*grid.notes, *block.notes, *notes])
+    notes = [*grid.notes, *block.notes, *notes, *_repeats(frame, block)]
+    return Table(name, frame, grid.place, notes)
+
+
+def _repeats(frame: pd.DataFrame, block: Block) -> list[str]:
+    """Where the leading text names nearly every row, a lookup by it would lose a repeated one."""
+    names = list(takewhile(lambda name: frame[name].dtype.kind == "O", frame.columns))
+    keys = frame[names].dropna()
+    if not names or len(names) == frame.shape[1] or not (again := keys[keys.duplicated()]).size:
+        return []
+    if len(frame) < 4 or len(again) > max(1, len(frame) // 20):
+        return []
+    first, second = keys.index[(keys == again.iloc[0]).all(axis=1)][:2]
+    return [
+        f"{block.grid.at(block.lines[second])} repeats {quoted(', '.join(again.iloc[0]))} from "
+        f"{block.grid.at(block.lines[first])}; a model may use only one of the two"
+    ]
 
 
 def _summed_up(columns: list[Column]) -> list[str]:

@@ -35,8 +35,8 @@ def names_numbers(row: Row, below: Sequence[Row]) -> bool:
 
 
 def is_units(row: Row, below: Sequence[Row]) -> bool:
-    cells = [cell for cell in map(tidy, row) if cell and not is_missing(cell)]
-    return all(map(_UNIT.fullmatch, cells)) and names_numbers(row, below)
+    cells = ["" if is_missing(cell) else cell for cell in map(tidy, row)]
+    return all(map(_UNIT.fullmatch, filter(None, cells))) and names_numbers(cells, below)
 
 
 def is_header(row: Row, below: Sequence[Row]) -> bool:

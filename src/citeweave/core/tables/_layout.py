@@ -1,15 +1,17 @@
 """Finding the tables in a grid: their headings, their rows, and what stands above and below."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
-from citeweave.core.tables._cells import REMARK, TOTAL, tidy
+from citeweave.core.tables._cells import REMARK, tidy
 from citeweave.core.tables._header import SAMPLE_ROWS, is_header, is_units, names_numbers
-from citeweave.core.tables._numbers import is_number, written
+from citeweave.core.tables._numbers import is_number
 from citeweave.core.tables._table import Grid, Row, quoted
+from citeweave.core.tables._totals import totals_among
+
+_TOTALS_NAMED = 3
 
 
 @dataclass
@@ -47,7 +49,7 @@ def blocks(grid: Grid) -> Iterator[Block]:
             _trim_top(block)
             _trim_remarks(block)
             _take_header(block)
-            _trim_total(block)
+            trim_totals(block)
         yield block
 
 
@@ -141,20 +143,15 @@ def _joined(groups: Row, names: Row) -> Row:
     return headings
 
 
-def _trim_total(block: Block) -> None:
-    if len(block.rows) < 2 or not TOTAL.fullmatch(filled(last := block.rows[-1])[0]):
-        return
-    totals = [(at, tidy(cell)) for at, cell in enumerate(last) if is_number(tidy(cell))]
-    if any(_adds_up(block.rows, at, mark) for at, _ in totals for mark in ".,"):
-        block.leave_out(-1, "the totals")
-    else:
+def trim_totals(block: Block) -> None:
+    sure, doubtful = totals_among(block.rows)
+    if doubtful:
+        label = quoted(filled(block.rows[doubtful[0]])[0])
         block.notes.append(
-            f"{block.grid.at(block.lines[-1])} is called a total, but is not the sum of the rows "
-            "above, so it is kept as data"
+            f"{block.grid.at(block.lines[doubtful[0]])} ({label}) may be a total, but is kept as "
+            "data; delete any such row that only adds up others"
         )
-
-
-def _adds_up(rows: list[Row], at: int, mark: str) -> bool:
-    numbers = [written(tidy(row[at])) for row in rows if at < len(row)]
-    values = [float(n.plain(mark)) if n and mark in n.marks else 0.0 for n in numbers]
-    return values[-1] != 0 and math.isclose(sum(values[:-1]), values[-1], rel_tol=1e-3)
+    for gone, at in enumerate(sure):
+        block.leave_out(at - gone, "the totals")
+    if (more := len(sure) - _TOTALS_NAMED) > 0:
+        block.notes[-more:] = [f"so were {more:,} more rows of totals"]
