@@ -162,3 +162,22 @@ def test_only_a_cost_must_not_be_rewarded(name, expected):
 def test_a_variable_that_leaves_members_out_is_noticed():
     spec = stated(limit={"rows": "3"}, items={"table": None, "members": list("abcd")})
     assert found(model(), spec) == ["warning variables"]
+
+
+@pytest.mark.parametrize(
+    ("over", "rows", "body", "is_equation", "severity"),
+    [
+        (1, 2, "x[i] - x[i - 1]", False, "warning"),
+        (1, 2, "x[i] - x[i - 1]", True, "fault"),
+        (1, 2, "x[i] - 1", False, "fault"),
+        (2, 6, "x[i] + x[j]", False, "warning"),
+        (2, 3, "x[i] + x[j]", False, "warning"),
+        (2, 5, "x[i] + x[j]", False, "fault"),
+    ],
+)
+def test_a_first_period_or_a_diagonal_may_be_skipped(over, rows, body, is_equation, severity):
+    built, spec = model(limit=rows), stated(limit={"over": ["ITEMS"] * over})
+    if is_equation:
+        built.rows.lower[:] = built.rows.upper
+    program = f"m.limit = Constraint(I, rule=lambda m, i: {body})"
+    assert found(built, spec, program) == [f"{severity} row_count"]

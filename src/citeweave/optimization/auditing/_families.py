@@ -1,5 +1,6 @@
 """Whether each stated family of constraints was built, with the rows that the data calls for."""
 
+import math
 import re
 from typing import Literal
 
@@ -32,7 +33,7 @@ def audit_families(
         except ExpressionError:
             expected = []  # A saved model's data has changed under its specification.
         if spans := built[family.name]:
-            findings += _counted(family, expected, spans, model, program)
+            findings += _counted(family, expected, spans, model, program, sizes)
         elif 0 not in expected and not stand_ins.is_domain(family):
             findings.append(_missing(family, expected, spare, stand_ins))
     if spare:
@@ -51,7 +52,12 @@ def _claimed(families: list[Family], spare: dict[str, slice]) -> dict[str, list[
 
 
 def _counted(
-    family: Family, expected: list[int], spans: list[slice], model: LinearModel, program: Program
+    family: Family,
+    expected: list[int],
+    spans: list[slice],
+    model: LinearModel,
+    program: Program,
+    sizes: Sizes,
 ) -> list[Finding]:
     counts = [span.stop - span.start for span in spans]
     rows, starts = sum(counts), model.matrix.indptr
@@ -69,10 +75,13 @@ def _counted(
     wanted = expected[0]
     if rows == 2 * wanted and _is_two_sided(counts, spans, model):
         return []
-    if rows < wanted and program.skips_only_empty_rows(family.name):
+    # A balance with no first row would let its opening stock be anything.
+    are_limits = not any((model.rows.lower[s] == model.rows.upper[s]).any() for s in spans)
+    is_chain = are_limits and program.links_neighbours(family.name)
+    if rows < wanted and (skipped := _skipped(family, rows, sizes, program, is_chain=is_chain)):
         message = (
             f"{_named(family)} has {rows:,} of its {wanted:,} rows. The program seems to skip "
-            "those with nothing to add up; check that they ask for nothing."
+            f"{skipped}; check that those need no row."
         )
         return [_warning("row_count", message)]
     reason = family.rows or " × ".join(family.over) or "it is over no set"
@@ -81,6 +90,25 @@ def _counted(
         f"({reason}). Build a row for each case that it covers."
     )
     return [_fault("row_count", message)]
+
+
+def _skipped(
+    family: Family, rows: int, sizes: Sizes, program: Program, *, is_chain: bool
+) -> str | None:
+    """The cases that a right program leaves out, and that a statement easily forgets to."""
+    if program.skips_only_empty_rows(family.name):
+        return "the cases with no data"
+    if family.rows:
+        return None
+    whole = math.prod(sizes.sets[name] for name in family.over)
+    for name in family.over:
+        size = sizes.sets[name]
+        less_one = whole // size * (size - 1)
+        if family.over.count(name) == 2 and less_one in (rows, 2 * rows):
+            return f"pairs of {name} that are alike or mirrored"
+        if is_chain and rows == less_one:
+            return f"one end of {name}, which has no neighbour"
+    return None
 
 
 def _is_two_sided(counts: list[int], spans: list[slice], model: LinearModel) -> bool:

@@ -8,6 +8,7 @@ from citeweave.optimization.auditing._sizes import numbers_in
 
 _COMPARES = re.compile(r"[<>]|[=!]=")
 _COUNTS = re.compile(r"len\(.*\) *(?:[=!]= *0|> *0|< *[12]|<= *[01]|>=? *[12])$")
+_NEIGHBOUR = re.compile(r"\[[^]]*\w [-+] 1\b[^]]*\]|\.(?:prev|next)\(")
 
 
 class Program:
@@ -31,6 +32,10 @@ class Program:
             if isinstance(node, ast.If | ast.IfExp) and "Skip" in ast.unparse(rule)
         ]
         return bool(tests) and all(_COUNTS.match(t) or not _COMPARES.search(t) for t in tests)
+
+    def links_neighbours(self, family: str) -> bool:
+        """Whether the family's rule looks a step back or ahead, as in `stock[t - 1]`."""
+        return any(_NEIGHBOUR.search(ast.unparse(rule)) for rule in self._rules(family))
 
     def _rules(self, family: str) -> list[ast.AST]:
         rules: list[ast.AST] = [
