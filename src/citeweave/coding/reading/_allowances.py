@@ -17,7 +17,8 @@ _SMALL_NUMBER = re.compile(
     r"(?:\b1(?:\.0)?e|10 ?(?:\^|\*\*)[ {(]*)[-−] ?(\d\d?)\b|\b0\.(0{0,14}1)\b"
 )
 _SEVERAL = re.compile(
-    r"\b(print|output|return) any(one| one| of| valid|\.)|\bany (of them|valid \w+) (is|will be) accept",
+    r"\b(print|output|return) any(one| one| of| valid|\.)"
+    r"|\bany (of them|valid \w+) (is|will be) accept",
     re.I,
 )
 

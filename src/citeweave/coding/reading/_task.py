@@ -64,7 +64,7 @@ def _read(text: str, sources: list[str], found: Found) -> Task:
         found.warnings.append(f"The task has no example to check programs by. Add one, as {form}.")
     if allows_several_answers(words):
         found.warnings.append(
-            "The task seems to allow several right answers, so programs that differ may all be right."
+            "The task seems to allow several answers, so programs that differ may all be right."
         )
     return _with(task, found)
 
