@@ -75,6 +75,16 @@ def test_stopping_leaves_nothing(flat_file, tmp_path):
     assert list(tmp_path.iterdir()) == [flat_file]
 
 
+def test_nothing_is_on_disk_while_the_solver_runs(flat_file, tmp_path, monkeypatch):
+    def solve(*arguments, **options):
+        assert list(tmp_path.iterdir()) == [flat_file]
+        raise StoppedError("The run was stopped.")
+
+    monkeypatch.setattr(_describing, "solve", solve)
+    with pytest.raises(StoppedError):
+        describe_model(flat_file, tmp_path / "lots", Sandbox())
+
+
 def test_too_large_a_model_is_refused(flat_file, tmp_path, monkeypatch):
     monkeypatch.setattr(_describing, "MOST_ROWS", 10)
     with pytest.raises(InputError, match="too large"):

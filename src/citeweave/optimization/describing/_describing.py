@@ -68,6 +68,8 @@ def describe_model(
     flat = Flat(model)
     algebra = Algebra(flat, recover(flat, check))
     check()
+    # Before there is a draft, which a process killed in this long wait would leave behind.
+    solution = solve(model, options, stop=stop, progress=progress)
     with drafted(folder) as draft:
         write_instance(model, algebra, draft)
         check()
@@ -77,7 +79,6 @@ def describe_model(
                 f"The description of {path} did not rebuild as the same model, so nothing was "
                 f"written: {fault}. `citeweave optimize` can still solve the file."
             )
-        solution = solve(model, options, stop=stop, progress=progress)
         optimum, note = write_optimum(solution, draft)
         described = _bytes(draft / INSTANCE, *draft.glob("data/*"))
         everything = described + _bytes(draft / PROGRAM, draft / NAMES)
