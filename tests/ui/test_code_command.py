@@ -50,4 +50,4 @@ def test_the_status_is_1_only_with_no_program(model):
 
 def test_the_tool_compares_candidates():
     arguments = '{"task": "median.py", "candidates": ["mine"], "expect": ["[1, 2] => 1.5"]}'
-    assert "sound" in run_json("tool", "run", "code", "--args", arguments)["chosen"]
+    assert "sound" in run_json("tool", "run", "code", "--args", arguments)["result"]["chosen"]

@@ -43,7 +43,7 @@ class Solver:
             if self.task.kind == "function"
             else "a complete Python program that reads standard input and prints the answer"
         )
-        order = f"Write {wanted}. Reply with one ```python block, without tests or explanation."
+        order = f"Write {wanted}. Reply with one ```python block, with no docstring and no tests."
         prompt = paragraphs(self._problem(thoughts), order)
         return self._program_in(self.ask(prompt, _WRITING_TOKENS[self.task.kind]))
 

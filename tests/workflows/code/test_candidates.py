@@ -115,3 +115,10 @@ def test_results_never_replace_the_candidates(coder, chat_server, tmp_path):
     coder.code(TASK, calls=1, out=tmp_path / "out")
     with pytest.raises(citeweave.InputError, match="would replace the candidates"):
         coder.code(TASK, tmp_path / "out" / "candidates", out=tmp_path / "out")
+
+
+def test_candidates_are_still_compared_when_the_server_is_dead(coder, chat_server, pair):
+    chat_server.close()
+    found = coder.code(TASK, pair)
+    assert found.disputes
+    assert "without an arbiter" in found.warnings[0]

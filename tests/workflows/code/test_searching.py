@@ -170,3 +170,19 @@ def test_a_program_on_standard_input(coder, chat_server):
     found = coder.code(task, calls=5)
     assert found.chosen == "attempt-2"
     assert [(test.input, test.expected.strip()) for test in found.tests] == [("7 3\n", "7")]
+
+
+def test_outlandish_inputs_and_rulings_do_no_harm(coder, chat_server):
+    calls = [
+        "[0] * 10**12",
+        "[9**9**9]",
+        "[" * 300 + "]" * 300,
+        "[0] * 90000",
+        "'\\ud800'",
+        "[1, 4]",
+    ]
+    inputs = "\n".join(f"median({arguments})" for arguments in calls)
+    ruling = "Answer: NONE, [0] * 10**12"
+    chat_server.script(playing(UPPER, RIGHT, inputs=inputs, arbiter=lambda prompt: ruling))
+    found = coder.code(TASK, calls=6)
+    assert [dispute.input for dispute in found.disputes] == ["[1, 4]"]

@@ -31,7 +31,7 @@ class Allowance:
     @property
     def calls_left(self) -> int:
         """None are left once time has run out."""
-        if self._model is None or not self.seconds_left:
+        if self._model is None or self._search.failure or not self.seconds_left:
             return 0
         return self._request.calls - sum(self._search.calls.values())
 
@@ -40,7 +40,11 @@ class Allowance:
 
     def asking(self, role: Role, *, varied: bool) -> Callable[[str, int], str]:
         def ask(prompt: str, max_tokens: int) -> str:
-            assert self._model
+            # A search can go on without any role but the solver's, so only its prompt must fit.
+            if not self._model or (
+                role != "solver" and len(prompt.encode()) > self._model.prompt_characters
+            ):
+                return ""
             model = self._model.sampling() if varied else self._model
             reply, used = ask_within(model, prompt, max_tokens, self.calls_left, self.seconds_left)
             self._search.calls[role] = self.used_by(role) + used

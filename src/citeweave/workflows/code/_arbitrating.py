@@ -5,7 +5,7 @@ from random import Random
 
 from citeweave.agents.arbiter import Arbiter
 from citeweave.coding.values import parse_literal, parse_output, show_input
-from citeweave.core.errors import InputError
+from citeweave.core.errors import InputError, ModelError
 from citeweave.workflows.code import _docket, _schedule
 from citeweave.workflows.code._bench import Turn
 from citeweave.workflows.code._state import Hearing, StepName
@@ -38,7 +38,14 @@ def arbitrate(turn: Turn) -> StepName:
         outputs = outputs[1:] + outputs[:1]
     ask = turn.allowance.asking("arbiter", varied=bool(hearing.opinions) or hearing.is_appeal)
     shown = show_input(turn.task, parse_literal(hearing.input))
-    hearing.opinions.append(Arbiter(turn.task, ask, turn.bench.notes).judge(shown, outputs))
+    try:
+        hearing.opinions.append(Arbiter(turn.task, ask, turn.bench.notes).judge(shown, outputs))
+    except ModelError as error:
+        if turn.bench.request.writes:
+            raise
+        turn.search.failure = str(error)
+        hearing.outcome = "undecided"
+        return "review"
     is_in_doubt = len(hearing.opinions) == 1 and not _is_enough(hearing)
     can_be_confirmed = hearing.opinions[0].kind != "unclear" and turn.allowance.calls_left
     return "arbitrate" if is_in_doubt and can_be_confirmed else "review"

@@ -9,6 +9,7 @@ from citeweave.workflows.code._state import StepName
 from citeweave.workflows.running import announce
 
 _PROGRAMS_SHOWN = 2
+_LONGEST_INPUT = 100_000
 
 
 def aim(turn: Turn) -> StepName:
@@ -35,7 +36,7 @@ def strategise(turn: Turn) -> StepName:
 def probe(turn: Turn) -> StepName:
     announce("Writing inputs to tell the programs apart")
     inputs = _attacker(turn).inputs(turn.search.attacker.path(turn.search.strategy))
-    turn.search.probes = [literal(one) for one in inputs]
+    turn.search.probes = [text for text in map(literal, inputs) if len(text) <= _LONGEST_INPUT]
     return "compare"
 
 

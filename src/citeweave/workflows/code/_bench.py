@@ -1,5 +1,6 @@
 """What a run works with that is not plain data: the task, warm sandboxes and the contest."""
 
+import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -58,7 +59,8 @@ class Bench:
                 if saved
                 else Contest(self.task, self.runner, seed=request.seed, **options)
             )
-            self.close = stack.pop_all().close
+            # A caller may also drop the graph between two steps.
+            self.close = weakref.finalize(self, stack.pop_all().close)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ def _warnings(turn: Turn) -> Iterator[str]:
         yield f"The limit of {counted(request.calls, 'call')} ran out. Raise --calls to go further."
     if search.attempts and not turn.contest.sources and turn.allowance.seconds_left:
         yield "No reply from the chat model held a program. Try a stronger model."
+    if search.failure:
+        yield f"The candidates were compared without an arbiter. {search.failure}"
     for hearing in search.hearings:
         kinds = {opinion.kind for opinion in hearing.opinions}
         if hearing.outcome == "undecided" and kinds == {"none"} and len(hearing.opinions) > 1:

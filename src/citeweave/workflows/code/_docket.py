@@ -12,7 +12,6 @@ from citeweave.workflows.code._state import Hearing
 
 _LONGEST_TEXT = 600
 _MOST_OPTIONS = 6
-# An arbiter that has got nowhere this often in a row is not asked again.
 _MOST_FRUITLESS = 4
 _NEW_WITNESSES = 2
 
@@ -40,8 +39,7 @@ def open_splits(turn: Turn) -> list[Split]:
 
 def next_hearing(turn: Turn) -> Hearing | None:
     hearings = turn.search.hearings
-    outcomes = [hearing.outcome for hearing in hearings[-_MOST_FRUITLESS:]]
-    if outcomes == ["undecided"] * _MOST_FRUITLESS:
+    if _is_fruitless(hearings[-_MOST_FRUITLESS:], len(turn.contest.sources)):
         return None
     heard = {hearing.input for hearing in hearings}
     new = (Hearing(input=literal(one.input), rivals=one.rivals) for one in open_splits(turn))
@@ -51,6 +49,14 @@ def next_hearing(turn: Turn) -> Hearing | None:
         if hearing.rivals and max(map(len, texts)) <= _LONGEST_TEXT:
             return hearing
     return None
+
+
+def _is_fruitless(latest: Sequence[Hearing], programs: int) -> bool:
+    """An arbiter that cannot decide is dropped. One that rejects inputs waits for a new program."""
+    return _MOST_FRUITLESS == sum(
+        one.outcome == "undecided" or (one.outcome == "rejected" and len(one.entered) == programs)
+        for one in latest
+    )
 
 
 def _appeals(turn: Turn) -> Iterator[Hearing]:

@@ -60,9 +60,10 @@ def filter_draft(turn: Turn) -> StepName:
         name = f"attempt-{len(search.attempts)}"
         while name in contest.sources:  # The user's own may have any name.
             name += "b"
+        is_new = search.draft not in contest.sources.values()
         contest.enter(name, search.draft)
         search.attempts[-1].name, search.draft = name, None
-        if contest.example_rate(name) == 1:
+        if contest.example_rate(name) == 1 and is_new:
             _attack_without_a_model(turn)
     search.rollouts = _schedule.ROLLOUTS
     return "review"

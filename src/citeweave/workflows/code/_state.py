@@ -58,6 +58,8 @@ class Search(BaseModel):
 
     calls: dict[Role, int] = Field(default_factory=dict)
     seconds: float = 0.0
+    failure: str | None = None
+    """Why the model was given up, in a run that can do without it."""
 
 
 class CodeState(TypedDict, total=False):
