@@ -16,6 +16,8 @@ FRAMES = {
         "km": [1, 2, 3, 4],
     },
     "weeks": {"week": [1, 2], "demand": [10, 20], "overtime_cost": [1, 2]},
+    "settings": {"name": ["Hours per month", "storage_fee"], "value": [200, 2]},
+    "orders": {"part": ["Bolt", "Nut"], "2026": [10, 20], "2027": [30, 40]},
     "price": {"shop": ["Derby"], "apples": [7], "pears": [8]},
 }
 SOURCE = SimpleNamespace(
@@ -68,6 +70,11 @@ def changes(text):
         ("set every demand to 1", {"weeks.demand[1]": 1, "weeks.demand[2]": 1}),
         ("set the price of pears at Derby to 1", {"price.pears[Derby]": 1}),
         ("set the profit on desks to 9 and budget to 1", {"profit[desk]": 9, "budget": 1}),
+        ("what if the budget drops 10%?", {"budget": 360}),
+        ("set hours per month to 250", {"settings.value[Hours per month]": 250}),
+        ("double the storage fee", {"settings.value[storage_fee]": 4}),
+        ("set orders for Nut in 2027 to 5", {"orders.2027[Nut]": 5}),
+        ("double the orders for Bolt", {"orders.2026[Bolt]": 20, "orders.2027[Bolt]": 60}),
         ("solve it again", {}),
     ],
 )
@@ -81,6 +88,8 @@ def test_a_change_finds_its_number(text, expected):
         ("set the colour to 5", []),
         ("set the capacity of Paris to 5", []),
         ("set the capacity of Leeds and Hull to 5", []),
+        ("double the fee", []),
+        ("set orders for Nut to 5", ["orders.2026", "orders.2027"]),
         ("set capacity to 5", ["plants.capacity"]),
         ("set the cost to 5", ["plants.unitCost", "weeks.overtime_cost"]),
         ("raise the unit cost of A by 1", ["plants.unitCost"]),

@@ -39,10 +39,16 @@ def amendment(wish: Wish, quantities: Sequence[Quantity]) -> dict[str, float]:
         raise UnclearError(f"The model has no number that I can match with “{wish.name}”.")
     closest = max(fit.closeness for fit in fits)
     fits = [fit for fit in fits if fit.closeness == closest]
-    if fits[1:]:
-        choices = [fit.quantity for fit in fits]
+    choices = [fit.quantity for fit in fits]
+    tables = {one.name.partition(".")[0] for one in choices}
+    is_matrix = len(tables) == 1 and all(one.is_nameless for one in choices)
+    if fits[1:] and not (is_matrix and (wish.how == "scale" or not _EVERY.isdisjoint(said))):
         raise UnclearError(f"“{wish.name}” could mean more than one thing.", choices)
-    _, quantity, rows, names_rows = fits[0]
+    return {key: value for fit in fits for key, value in _changes(wish, said, fit).items()}
+
+
+def _changes(wish: Wish, said: tuple[str, ...], fit: _Fit) -> dict[str, float]:
+    _, quantity, rows, names_rows = fit
     means_all = not _EVERY.isdisjoint(said) or (wish.how == "scale" and not names_rows)
     if rows[1:] and not means_all:
         reason = f"“{wish.name}” fits {len(rows):,} values. Name one of them, or say “all”."
@@ -57,13 +63,15 @@ def amendment(wish: Wish, quantities: Sequence[Quantity]) -> dict[str, float]:
 
 def _fit(said: tuple[str, ...], quantity: Quantity) -> _Fit | None:
     needed = set(said) - _FILLERS or set(said)
-    if needed.isdisjoint(quantity.own_words - _FILLERS or quantity.own_words):
+    is_named = not needed.isdisjoint(quantity.own_words - _FILLERS or quantity.own_words)
+    # A table of settings has its names in its rows.
+    if not (is_named or quantity.is_nameless):
         return None
     unexplained = needed - quantity.own_words - quantity.other_words
     ranked: dict[tuple[int, bool], list[int]] = {}
     for row, labels in enumerate(quantity.labels):
         found = [(at, label) for label in map(terms, labels) if (at := _place(label, said)) >= 0]
-        if unexplained <= {word for _, label in found for word in label}:
+        if (found or is_named) and unexplained <= {word for _, label in found for word in label}:
             places = [at for at, _ in found]
             # From Leeds to York is not from York to Leeds.
             ranked.setdefault((len(set(places)), places == sorted(places)), []).append(row)

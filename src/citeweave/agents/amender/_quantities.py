@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _PLURAL = re.compile(r"(?<=\w\w[^s])s$")
 _SHORT_FORMS = {"max": "maximum", "min": "minimum", "qty": "quantity", "num": "number"}
+_NO_NAME = re.compile(r"value|amount|quantity|qty|number|column_\d+|[\W\d_]+", re.IGNORECASE)
 _DEEPEST = 3
 
 
@@ -36,6 +37,8 @@ class Quantity:
     """Its table's name and headings, which alone would not pick it out."""
     labels: Sequence[tuple[str, ...]]
     values: Sequence[float]
+    is_nameless: bool = False
+    """Whether its heading, such as `value` or a date, leaves its table or rows to name it."""
 
     def key(self, row: int) -> str:
         """One of its values as `changes` takes it."""
@@ -79,7 +82,9 @@ def quantities_of(source: "Source") -> list[Quantity]:
             meaning = held[0].meaning if held else ""
             cells = frame[column].astype(float).tolist()
             name, own = f"{table_name}.{column}", frozenset(terms(said))
-            found += [Quantity(name, meaning, own, others, rows, cells)] * bool(cells)
+            is_nameless = bool(_NO_NAME.fullmatch(str(column)))
+            own |= frozenset(terms(table_name) if is_nameless else ())
+            found += [Quantity(name, meaning, own, others, rows, cells, is_nameless)] * bool(cells)
     return found
 
 

@@ -31,6 +31,7 @@ _CLAUSE = re.compile(
     r"(?P<scale>%|per ?cent\b|(?:k|thousand|million|billion)\b)?(?P<tail>[\w/ ]{0,40})",
     re.I,
 )
+_BY_IS_IMPLIED = re.compile(rf"\b({_UP}|{_DOWN}) (?={_NUMBER} ?(?:%|per ?cent)$)", re.I)
 _MAKE = re.compile(rf"(make .+?)(?<! to) (?={_NUMBER}[%k]?$)", re.I)
 _MULTIPLE = re.compile(r"\b(doubl|tripl|halv)e[sd]?\b", re.I)
 _AROUND_A_NAME = re.compile(
@@ -91,6 +92,7 @@ def wishes_in(text: str) -> list[Wish] | None:
 
 def _wish(clause: str) -> Wish | None:
     clause = _MAKE.sub(r"\1 to ", _INSTEAD.sub("", _LEAD.sub("", clause, count=1)))
+    clause = _BY_IS_IMPLIED.sub(r"\1 by ", clause)
     if _NEW_RULE.search(clause):
         return None
     if not (found := _CLAUSE.fullmatch(clause)):

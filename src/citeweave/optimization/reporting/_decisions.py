@@ -129,7 +129,7 @@ def limits(solved: Solved, dearest: Sequence[Limit], most: int) -> Iterator[str]
         "A shadow price is the change in the objective for each unit added to a limit: raising "
         f"{code(first.name)} {'raises' if price > 0 else 'lowers'} it by {number(abs(price), 5)} a "
         "unit. That holds only for small changes to one limit at a time."
-        + " The rest are in constraints.csv."
+        + " The rest are in constraints.csv and, for bounds, in solution/."
         * (len(priced) > most)
     )
 

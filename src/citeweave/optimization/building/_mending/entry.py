@@ -58,11 +58,8 @@ def provide_build(draft: Draft, tables: list[str], parameters: list[str]) -> Non
     builder, top = _builder(tree), list(walk_scope(tree.body))
     is_build = builder is not None and builder.name == "build"
     made = assigned(top, builder.name) if builder else None
-    if runs_itself:
-        model = model_of_script(draft)
-    else:
-        model = None if is_build else model_made(top) or made
-    if model:
+    at_top = None if is_build else model_made(top) or made
+    if model := model_of_script(draft) if runs_itself else at_top:
         _take_model_alone(draft, draft.tree(), builder)
         drop_last_prints(draft)
         _wrap(draft, model)
