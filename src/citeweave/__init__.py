@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from citeweave.core.answers import Hit as Hit
     from citeweave.core.descriptions import Description as Description
     from citeweave.core.details import PaperDetails as PaperDetails
+    from citeweave.core.discoveries import Discovery as Discovery
+    from citeweave.core.discoveries import Domains as Domains
+    from citeweave.core.discoveries import TaskFolder as TaskFolder
+    from citeweave.core.discoveries import TaskScore as TaskScore
+    from citeweave.core.discoveries import Tuning as Tuning
     from citeweave.core.errors import AmbiguousPaperError as AmbiguousPaperError
     from citeweave.core.errors import CiteweaveError as CiteweaveError
     from citeweave.core.errors import ClusterError as ClusterError
@@ -60,6 +65,7 @@ _HOMES = {
     "core.answers": ["Answer", "Evidence", "Hit"],
     "core.descriptions": ["Description"],
     "core.details": ["PaperDetails"],
+    "core.discoveries": ["Discovery", "Domains", "TaskFolder", "TaskScore", "Tuning"],
     "core.errors": [
         "AmbiguousPaperError",
         "CiteweaveError",

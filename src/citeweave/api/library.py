@@ -7,6 +7,7 @@ from citeweave.api.assistant import Assistant
 from citeweave.api.browsing import Browsing
 from citeweave.api.coding import Coding
 from citeweave.api.curation import Curation
+from citeweave.api.discovery import Discovering
 from citeweave.api.exchange import Exchange
 from citeweave.api.optimization import Optimization
 from citeweave.api.questions import Questions
@@ -15,14 +16,16 @@ from citeweave.core.programs import SUITE_CALLS
 from citeweave.core.progress import Progress, silent
 from citeweave.core.questions import checked_top
 from citeweave.core.reports import Evaluation
-from citeweave.evals.runner import run_suite
+from citeweave.evals.runner import check_places, run_suite
 from citeweave.evals.suite import Modelling, Setup, Split
 
 if TYPE_CHECKING:
     from citeweave.api.base import ModelChoice
 
 
-class Library(Exchange, Assistant, Optimization, Coding, Questions, Browsing, Curation):
+class Library(
+    Exchange, Assistant, Optimization, Coding, Discovering, Questions, Browsing, Curation
+):
     """Papers and their citations, in a folder, on a Neo4j server, or in the bundled sample.
 
     `location`, `encoder` and `model` default to CITEWEAVE_LIBRARY, CITEWEAVE_ENCODER and
@@ -35,8 +38,8 @@ class Library(Exchange, Assistant, Optimization, Coding, Questions, Browsing, Cu
     def evaluate(
         self,
         suite: str,
-        data: StrPath,
-        out: StrPath,
+        data: StrPath | None = None,
+        out: StrPath | None = None,
         *,
         split: Split = "test",
         limit: int | None = None,
@@ -46,18 +49,23 @@ class Library(Exchange, Assistant, Optimization, Coding, Questions, Browsing, Cu
         time_limit: float = DEFAULT_SECONDS,
         shortest_first: bool = False,
         calls: int = SUITE_CALLS,
+        prompt: StrPath | None = None,
     ) -> Evaluation:
         """Run an evaluation suite into the folder `out`, resuming any run that is there.
 
         A suite that brings its own papers leaves this library alone, and uses only its encoder.
         `samples`, `time_limit` and `shortest_first` are for the suites of optimisation problems,
-        and `calls` is for code-search.
+        and `calls` is for code-search. discobench takes `calls`, `time_limit` and `prompt`, and
+        no `data`.
         """
         check_choice("split", split, get_args(Split))
-        data, out = listed_paths([data, out])
-        answers, model = (listed_paths([path])[0] if path else None for path in (answers, model))
+        check_places(suite, data, out)
+        data, out = listed_paths([data or ".", out or "."])
+        answers, model, prompt = (
+            listed_paths([path])[0] if path else None for path in (answers, model, prompt)
+        )
         modelling = Modelling(
-            lambda: self.model, self._sandbox, samples, time_limit, shortest_first, calls
+            lambda: self.model, self._sandbox, samples, time_limit, shortest_first, calls, prompt
         )
         given = (self._corpus, self._encoder, self._progress, model, modelling)
         setup = Setup(data, out, split, answers, *given)

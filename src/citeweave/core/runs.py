@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, SerializeAsAny
 
 from citeweave.core.descriptions import Description
+from citeweave.core.discoveries import Discovery, Tuning
 from citeweave.core.markdown import Displayable, escape, message, table
 from citeweave.core.optima import Optimum
 from citeweave.core.programs import Program
@@ -15,10 +16,10 @@ ATTACHED = "attached"
 """The folder, inside a run's own, that holds copies of its attachments."""
 _REQUEST_SHOWN = 70
 
-Workflow = Literal["ask", "review", "optimize", "code", "discover"]
+Workflow = Literal["ask", "review", "optimize", "code", "discover", "tune"]
 Status = Literal["running", "interrupted", "failed", "finished"]
 
-_KINDS: tuple[type[Result], ...] = (Result, Optimum, Description, Program)
+_KINDS: tuple[type[Result], ...] = (Result, Optimum, Description, Program, Discovery, Tuning)
 
 
 class Event(BaseModel):

@@ -23,6 +23,16 @@ class _Line(Outcome):
     case: str
 
 
+def check_places(name: str, data: object, out: object) -> None:
+    needs_data = suite_named(name).needs_data
+    if needs_data and data is None:
+        raise InputError(f"The {name} suite needs its data. Give the folder with --data.")
+    if data is not None and not needs_data:
+        raise InputError(f"The {name} suite makes its own data. Leave out --data.")
+    if out is None:
+        raise InputError("An evaluation needs a folder for its results. Give one with --out.")
+
+
 def run_suite(name: str, setup: Setup, limit: int | None = None) -> Evaluation:
     """`limit` runs only the first cases; a later run in the same folder takes up the rest."""
     suite_class = suite_named(name)
@@ -118,6 +128,10 @@ def _report(name: str, suite: Suite, outcomes: Mapping[str, Outcome]) -> Evaluat
     # Those of a group of cases are named `group/metric`, and go together after the rest.
     grouped = sorted(scores, key=lambda metric: metric.rpartition("/")[0])
     overall = suite.overall(outcomes)
+    means: dict[str, float] = {}
+    for metric in grouped:
+        means |= {metric: fmean(scores[metric])} | (bounds := suite.bounds(metric, scores[metric]))
+        scores |= dict.fromkeys(bounds, scores[metric])
     evaluation = Evaluation(
         suite=name,
         split=suite.setup.split,
@@ -125,7 +139,7 @@ def _report(name: str, suite: Suite, outcomes: Mapping[str, Outcome]) -> Evaluat
         chat_model=suite.chat_model,
         method=" ".join((inspect.getdoc(suite) or "").split()),
         cases=len(outcomes),
-        metrics=overall | {metric: fmean(scores[metric]) for metric in grouped},
+        metrics=overall | means,
         scored=dict.fromkeys(overall, len(outcomes))
         | {metric: len(values) for metric, values in scores.items()},
         out=str(suite.setup.out),

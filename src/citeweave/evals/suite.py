@@ -39,6 +39,7 @@ class Modelling:
     time_limit: float = DEFAULT_SECONDS
     shortest_first: bool = False
     calls: int = SUITE_CALLS
+    prompt: Path | None = None
 
     def __post_init__(self) -> None:
         if not (isinstance(self.samples, int) and self.samples >= 1):
@@ -94,6 +95,8 @@ class Suite:
 
     chat_model: str | None = None
 
+    needs_data = True
+
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.warnings: list[str] = []
@@ -116,6 +119,10 @@ class Suite:
 
     def overall(self, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
         """Metrics of the whole run, which are no mean over its cases."""
+        return {}
+
+    def bounds(self, metric: str, values: list[float]) -> dict[str, float]:
+        """The ends of an interval for a metric's mean, by the names to report after it."""
         return {}
 
     def finish(self, outcomes: Mapping[str, Outcome]) -> None:

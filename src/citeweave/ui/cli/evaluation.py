@@ -25,12 +25,15 @@ def evaluate(
     suite: Annotated[
         str,
         typer.Argument(
-            help="answers, claims, code-search, content, coverage, intent, miplib-nl, "
-            "optimind, pdf, references, related-work, routing, scifact, scinet or stance."
+            help="answers, claims, code-search, content, coverage, discobench, intent, "
+            "miplib-nl, optimind, pdf, references, related-work, routing, scifact, scinet "
+            "or stance."
         ),
     ],
-    data: Annotated[Path, typer.Option(help="The suite's data.")],
     out: Annotated[Path, typer.Option(help="A folder for the results. A run there is resumed.")],
+    data: Annotated[
+        Path | None, typer.Option(help="The suite's data. discobench has none.")
+    ] = None,
     split: Annotated[Split, typer.Option(help="Tune on train only.")] = Split.test,
     limit: Annotated[int | None, typer.Option(min=1, help="Run only the first cases.")] = None,
     answers: Annotated[
@@ -41,14 +44,21 @@ def evaluate(
         int, typer.Option(min=1, help=f"{_PROBLEMS}: runs of each problem, for pass@k.")
     ] = 1,
     time_limit: Annotated[
-        float, typer.Option(metavar="SECONDS", help=f"{_PROBLEMS}: the solver's limit in each run.")
+        float,
+        typer.Option(
+            metavar="SECONDS",
+            help=f"{_PROBLEMS}: the solver's limit in each run. For discobench: a search's.",
+        ),
     ] = DEFAULT_SECONDS,
     shortest_first: Annotated[
         bool, typer.Option("--shortest-first", help=f"{_PROBLEMS}: take them in order of length.")
     ] = False,
     calls: Annotated[
-        int, typer.Option(min=1, help="For code-search: the most calls for each task and method.")
+        int, typer.Option(min=1, help="For code-search and discobench: the most calls in a search.")
     ] = SUITE_CALLS,
+    prompt: Annotated[
+        Path | None, typer.Option(help="For discobench: the agent's prompt, from `discover tune`.")
+    ] = None,
     allow_unisolated: AllowUnisolated = False,
     library: Location = None,
     json: Json = False,
@@ -67,5 +77,6 @@ def evaluate(
             time_limit=time_limit,
             shortest_first=shortest_first,
             calls=calls,
+            prompt=prompt,
         )
         run.show(result)

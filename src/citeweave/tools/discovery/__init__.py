@@ -1,0 +1,1 @@
+"""Tools that make, score and work on tasks for discovering algorithms."""

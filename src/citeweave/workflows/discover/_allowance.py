@@ -1,0 +1,60 @@
+"""The calls and the time that a search may use."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from citeweave.core.errors import ModelError, StoppedError
+from citeweave.llm import Budget, ChatModel
+
+_POLL_SECONDS = 0.05
+
+
+class SpentError(Exception):
+    """The search has used its calls or its time. That is how it ends, and no failure."""
+
+
+class Calls(Budget):
+    """Allows exactly `calls` replies, whatever the model's settings say of one run."""
+
+    def __init__(
+        self, model: ChatModel, calls: int, spent: dict[str, int] | None, stop: threading.Event
+    ) -> None:
+        runs = -(-calls // model.settings.steps)
+        super().__init__(calls, model.settings.tokens * runs, spent, stop)
+
+    def admit(self, tokens: int) -> None:
+        if self.spent["steps"] >= self._steps:
+            raise SpentError
+        super().admit(tokens)
+
+
+@contextmanager
+def within(seconds: float, stop: threading.Event) -> Iterator[threading.Event]:
+    """A signal that follows `stop`, and is also set when time is up, which raises SpentError."""
+    end, signal = time.monotonic() + seconds, threading.Event()
+
+    def watch() -> None:
+        while not (stop.is_set() or time.monotonic() >= end or signal.wait(_POLL_SECONDS)):
+            pass
+        signal.set()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield signal
+    except StoppedError:
+        if stop.is_set():
+            raise
+        raise SpentError from None
+    finally:
+        signal.set()
+
+
+def required(model: ChatModel | None) -> ChatModel:
+    if model is None:
+        raise ModelError(
+            "The agent needs a chat model. Set CITEWEAVE_MODEL and OPENAI_BASE_URL. Without one, "
+            "edit a task's modules yourself and use `citeweave discover score`."
+        )
+    return model

@@ -1,0 +1,102 @@
+"""Scoring modules beside the baseline, on the seeds that suit the purpose."""
+
+import math
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, stdev
+
+from citeweave.core.discoveries import Interval, Measurement, Scored
+from citeweave.core.errors import InputError
+from citeweave.core.progress import Progress, silent
+from citeweave.discovery import Phase, Scores, TaskSpec, compare, domains, score
+from citeweave.sandbox import Sandbox
+
+_FIRST_FRESH_SEED = 1000
+
+
+def search_seeds(count: int) -> list[int]:
+    return list(range(count))
+
+
+def fresh_seeds(count: int) -> list[int]:
+    """An edit that was kept for its luck on the search's seeds has none on these."""
+    return list(range(_FIRST_FRESH_SEED, _FIRST_FRESH_SEED + count))
+
+
+def is_baseline(spec: TaskSpec, modules: Mapping[str, str]) -> bool:
+    originals = domains()[spec.domain].modules
+    return all(source.strip() == originals[name].strip() for name, source in modules.items())
+
+
+@dataclass
+class Scorer:
+    spec: TaskSpec
+    sandbox: Sandbox
+    seeds: list[int]
+    stop: threading.Event
+    progress: Progress = silent
+
+    def scores(self, modules: Mapping[str, str], phase: Phase) -> Scores:
+        return score(
+            self.spec,
+            modules,
+            phase,
+            self.sandbox,
+            seeds=self.seeds,
+            stop=self.stop,
+            progress=self.progress,
+        )
+
+    def with_baseline(self, modules: Mapping[str, str], phase: Phase) -> tuple[Scores, Scores]:
+        baseline = self.scores({}, phase)
+        if baseline.error:
+            raise InputError(
+                f"The task's baseline does not run, so nothing can be compared with it. "
+                f"{baseline.error}\nCheck the task's data, or try again on a less busy machine."
+            )
+        # Timings differ, and the baseline must not seem to beat itself.
+        is_same = is_baseline(self.spec, modules)
+        return baseline if is_same else self.scores(modules, phase), baseline
+
+    def measure(self, modules: Mapping[str, str], phase: Phase) -> Measurement:
+        return self.measurement(*self.with_baseline(modules, phase))
+
+    def measurement(self, scores: Scores, baseline: Scores) -> Measurement:
+        return Measurement(
+            phase="meta-train" if scores.phase == "train" else "meta-test",
+            seeds=self.seeds,
+            metric=domains()[self.spec.domain].metric,
+            modules=_by_dataset(scores),
+            baseline=_by_dataset(baseline),
+            gain=None if scores.error else gain_of(scores, baseline),
+            error=scores.error,
+        )
+
+
+def gain_of(scores: Scores, baseline: Scores) -> Interval:
+    gain = Interval(**compare(scores, baseline).model_dump())
+    if len({run.seed for run in baseline.runs}) < 2:
+        gain.low = gain.high = None
+    return gain
+
+
+def across_tasks(gains: Sequence[float]) -> Interval:
+    """Student's interval, with each task as one measurement."""
+    from scipy.special import stdtrit
+
+    mean, count = fmean(gains), len(gains)
+    if count < 2:
+        return Interval(mean=mean)
+    margin = float(stdtrit(count - 1, 0.975)) * stdev(gains) / math.sqrt(count)
+    return Interval(mean=mean, low=mean - margin, high=mean + margin)
+
+
+def _by_dataset(scores: Scores) -> dict[str, Scored]:
+    return {
+        name: Scored(
+            scores=list(by_seed.values()),
+            metric=fmean(run.metric for run in scores.runs if run.dataset == name),
+        )
+        for name, by_seed in scores.by_dataset.items()
+    }
