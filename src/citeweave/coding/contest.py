@@ -7,12 +7,14 @@ from typing import Any, Literal
 
 from citeweave.coding.attacking import input_space
 from citeweave.coding.judging import (
+    Campaign,
     Evidence,
     Judgement,
     Ledger,
     Probe,
     Split,
     Verdict,
+    remarks,
     splits_of,
     verdict_of,
 )
@@ -46,6 +48,7 @@ class Contest:
         self._evidence = Evidence()
         self._space = input_space(task)
         self._tried = 0
+        self._attacked: list[str] = []
         self._judgement: Judgement | None = None
 
     @property
@@ -58,10 +61,14 @@ class Contest:
 
     def attack(self, seconds: float | None = None) -> None:
         """Look for inputs on which the candidates that pass the examples differ, crash or hang."""
-        rng = Random(self._seed + self._tried)
-        for example in self.task.examples:
-            for _ in range(20):
-                self._add(self._space.mutate(example.input, rng))
+        contenders = self._judge().contenders
+        if set(contenders) <= set(self._attacked):
+            return
+        self._judgement = None
+        campaign = self._campaign(contenders, seconds)
+        campaign.attack()
+        self._tried += campaign.tried
+        self._attacked = contenders
 
     def propose(self, inputs: Iterable[Input]) -> list[Split]:
         """Try inputs from elsewhere. Return those that are valid and split the candidates."""
@@ -95,20 +102,20 @@ class Contest:
     def fails(self, name: str) -> int:
         """How many of the found tests a candidate fails."""
         judgement, program = self._judge(), self._ledger.entrants[name].key
-        self._ledger.run([program], [test.probe for test in judgement.tests], 1.0)
+        self._sit(judgement, [program])
         return sum(judgement.fails(program, test) for test in judgement.tests)
 
     def example_rate(self, name: str) -> float:
         ledger, entrant = self._ledger, self._ledger.entrants[name]
-        ledger.run([entrant.key], ledger.examples, 2.0)
+        ledger.run([entrant.key], ledger.examples, ledger.full_seconds())
         if not ledger.examples:
             return float(entrant.problem is None)
         return ledger.examples_passed(entrant.key) / len(ledger.examples)
 
     def verdict(self) -> Verdict:
         judgement = self._judge()
-        self._ledger.run(self._ledger.programs(), [test.probe for test in judgement.tests], 1.0)
-        return verdict_of(judgement, self._tried, [])
+        self._sit(judgement, filter(self._ledger.answers, self._ledger.programs()))
+        return verdict_of(judgement, self._tried, [*self._space.warnings, *remarks(judgement)])
 
     def to_state(self) -> dict[str, Any]:
         return {
@@ -119,6 +126,7 @@ class Contest:
             "probes": [probe.to_state() for probe in self._ledger.probes.values()],
             "evidence": self._evidence.to_state(),
             "tried": self._tried,
+            "attacked": list(self._attacked),
         }
 
     @classmethod
@@ -143,20 +151,35 @@ class Contest:
             contest._ledger.keep(Probe.from_state(probe))
         contest._evidence = Evidence.from_state(state["evidence"])
         contest._tried = state["tried"]
+        contest._attacked = list(state["attacked"])
         return contest
 
     def _add(self, given: Input) -> Probe | None:
         probe = Probe(given, self._space.grade(given))
-        if not probe.validity:
+        if not probe.validity or probe.key in self._evidence.dismissed:
             return None
+        probe.heavy = self._space.heavy(given)
         self._tried += probe.key not in self._ledger.probes
         self._judgement = None
         return self._ledger.keep(probe)
 
+    def _sit(self, judgement: Judgement, programs: Iterable[str]) -> None:
+        """Run the found tests on programs that are not contenders."""
+        probes = [test.probe for test in judgement.tests]
+        self._ledger.run(programs, probes, self._ledger.brief_seconds())
+
+    def _campaign(self, contenders: list[str], seconds: float | None) -> Campaign:
+        programs = self._ledger.programs()
+        space = input_space(self.task, [programs[program].source for program in contenders])
+        rng = Random(f"{self._seed} {self._tried}")
+        return Campaign(
+            self._ledger, self._evidence, space, rng, seconds, self._stop, self._progress
+        )
+
     def _judge(self) -> Judgement:
         if self._judgement is None:
             ledger = self._ledger
-            ledger.run(ledger.programs(), ledger.examples, 2.0)
-            ledger.run(ledger.contenders(), list(ledger.probes.values()), 0.5)
+            ledger.run(ledger.programs(), ledger.examples, ledger.full_seconds())
+            ledger.run(ledger.contenders(), list(ledger.probes.values()), ledger.brief_seconds())
             self._judgement = Judgement(ledger, self._evidence)
         return self._judgement

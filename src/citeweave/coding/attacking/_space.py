@@ -2,38 +2,52 @@
 
 from collections.abc import Iterable, Iterator
 from random import Random
-from typing import Any
+from typing import Protocol
 
+from citeweave.coding.attacking._shrinking import complexity
+from citeweave.coding.attacking.calls import CallSpace
+from citeweave.coding.attacking.streams import StreamSpace
 from citeweave.coding.task import Input, Task
 
 
-def size(given: Input) -> int:
-    return len(repr(given))
+class Space(Protocol):
+    """What it makes is usually valid, but only `grade` says so."""
 
-
-class Space:
-    def __init__(self, task: Task) -> None:
-        self._task = task
+    bounded: bool
+    """Whether the statement limits the size of every part, so that speed is part of the task."""
+    warnings: list[str]
 
     def grade(self, given: Input) -> float:
-        return 1.0 if isinstance(given, str) == (self._task.kind == "stdin") else 0.0
+        """From 0, which the task rules out, to 1, as ordinary as its examples."""
 
-    def mutate(self, given: Input, rng: Random) -> Input:
-        return given if isinstance(given, str) else tuple(_mutate(v, rng) for v in given)
+    def heavy(self, given: Input) -> bool:
+        """Whether it is so much larger than the examples that a right program might be slow."""
 
-    def smaller(self, given: Input) -> Iterator[Input]:
-        yield from ()
+    def edges(self, rng: Random) -> list[Input]: ...
 
+    def large(self, rng: Random) -> list[Input]: ...
 
-def _mutate(value: Any, rng: Random) -> Any:
-    if type(value) is int:
-        return value + rng.randint(-3, 3)
-    if isinstance(value, list):
-        return [_mutate(item, rng) for item in value if rng.random() < 0.8]
-    if isinstance(value, str):
-        return "".join(rng.choices(value, k=len(value))) if value else value
-    return value
+    def draw(self, count: int, rng: Random) -> list[Input]: ...
+
+    def mutate(self, given: Input, rng: Random) -> Input: ...
+
+    def smaller(self, given: Input) -> Iterator[Input]: ...
 
 
 def input_space(task: Task, sources: Iterable[str] = ()) -> Space:
-    return Space(task)
+    """The sources lend their constants to the inputs. They have no say in what is valid."""
+    return (StreamSpace if task.kind == "stdin" else CallSpace)(task, sources)
+
+
+def size(given: Input) -> float:
+    if isinstance(given, str):
+        tokens = given.split()
+        return complexity(
+            [
+                int(t)
+                if t.lstrip("-").isdecimal() and t.count("-") <= t.startswith("-") and len(t) < 99
+                else t
+                for t in tokens
+            ]
+        )
+    return complexity(given)

@@ -1,18 +1,21 @@
 """Deciding, from behaviour and labels, which outputs are right and which candidate is best."""
 
+from citeweave.coding.judging._campaign import Campaign
 from citeweave.coding.judging._evidence import Evidence
-from citeweave.coding.judging._judgement import TESTABLE, Judgement
+from citeweave.coding.judging._judgement import Judgement
 from citeweave.coding.judging._ledger import Ledger, Probe
+from citeweave.coding.judging._remarks import remarks
 from citeweave.coding.judging._verdict import Split, Verdict, splits_of, verdict_of
 
 __all__ = [
-    "TESTABLE",
+    "Campaign",
     "Evidence",
     "Judgement",
     "Ledger",
     "Probe",
     "Split",
     "Verdict",
+    "remarks",
     "splits_of",
     "verdict_of",
 ]

@@ -64,17 +64,18 @@ class Judgement:
         self.tests = self._cover()
 
     def fails(self, program: str, ruling: Ruling) -> bool:
-        seen = ruling.probe.behaviour(program)
-        if ruling.basis == "crash" or not ruling.expected:
-            return seen is not None and seen.status != "ok"
-        return seen is not None and not self.ledger.gives(program, ruling.probe, *ruling.expected)
+        for seen, _ in ruling.probe.sides([program]):
+            if ruling.basis == "crash":
+                return seen.status != "ok"
+            return not self.ledger.gives(program, ruling.probe, *ruling.expected)
+        return False
 
     def open_questions(self) -> list[Ruling]:
         """The smallest unlabelled input for each way in which the unrefuted programs split."""
         smallest: dict[object, Ruling] = {}
         for ruling in sorted(self.rulings, key=_plainness):
             probe = ruling.probe
-            if not self.evidence.labelled(probe.key) and len(probe.groups(self.unrefuted)) > 1:
+            if not self.evidence.labelled(probe.key) and len(probe.sides(self.unrefuted)) > 1:
                 smallest.setdefault(probe.pattern(self.unrefuted), ruling)
         return sorted(smallest.values(), key=lambda r: -round(r.divergence * r.validity**2, 9))
 
@@ -82,8 +83,19 @@ class Judgement:
         """Open questions where the losing side is too large to be passed over."""
         return [ruling for ruling in self.open_questions() if self._is_close(ruling)]
 
+    def common_failures(self) -> list[Ruling]:
+        """Inputs on which every contender fails, and which may not be allowed."""
+        return [
+            ruling
+            for ruling in sorted(self.rulings, key=_plainness)
+            if not ruling.basis
+            and (sides := ruling.probe.sides(self.contenders))
+            and all(outcome.status != "ok" for outcome, _ in sides)
+            and sum(len(group) for _, group in sides) == len(self.contenders)
+        ]
+
     def _is_close(self, ruling: Ruling) -> bool:
-        groups = ruling.probe.groups(self.unrefuted)
+        groups = ruling.probe.sides(self.unrefuted)
         answers = [group for outcome, group in groups if outcome.status == "ok"]
         sides = answers if ruling.basis else [group for _, group in groups]
         heads = sorted(map(len, sides))
@@ -96,7 +108,7 @@ class Judgement:
         same = self.ledger.task.comparison.same
         return [
             program
-            for outcome, group in probe.groups(self.contenders)
+            for outcome, group in probe.sides(self.contenders)
             if outcome.status != "ok" or not same(outcome.value, expected)
             for program in group
         ]
@@ -106,7 +118,7 @@ class Judgement:
         return Ruling(probe, 1.0, label.basis, (label.expected,), losers, label.overturned)
 
     def _vote(self, probe: Probe) -> Ruling:
-        groups = probe.groups(self.contenders)
+        groups = probe.sides(self.contenders)
         total = sum(self._weight(group) for _, group in groups) or 1.0
         ruling = Ruling(probe, probe.validity * self._acceptance(groups))
         ruling.divergence = 1 - sum((self._weight(group) / total) ** 2 for _, group in groups)

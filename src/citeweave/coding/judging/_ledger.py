@@ -12,6 +12,8 @@ from citeweave.coding.running import Behaviour, Runner
 from citeweave.coding.task import Input, Task
 from citeweave.coding.values import literal, parse_literal
 
+_CROWD = 20
+
 
 def input_key(given: Input) -> str:
     return given if isinstance(given, str) else literal(given)
@@ -32,6 +34,8 @@ class Probe:
     outcomes: list[Behaviour] = field(default_factory=list)
     by: dict[str, int] = field(default_factory=dict)
     """Each program's place in `outcomes`."""
+    heavy: bool = False
+    """Whether a right program might run out of time on it."""
     shrunk: bool = False
     unsteady: list[str] = field(default_factory=list)
     """The programs that did something else when it was run again."""
@@ -65,6 +69,11 @@ class Probe:
             if place >= 0 and self.outcomes[place].status != "skipped"
         ]
 
+    def sides(self, programs: Iterable[str]) -> list[tuple[Behaviour, list[str]]]:
+        """The groups, without those that were merely too slow for a heavy input."""
+        excused = ("timeout", "limit") if self.heavy else ()
+        return [side for side in self.groups(programs) if side[0].status not in excused]
+
     def pattern(self, programs: Iterable[str]) -> tuple[int | str, ...]:
         """Equal for inputs that split the programs in the same way."""
         marks: dict[int, int | str] = {-1: "skipped"}
@@ -82,6 +91,7 @@ class Probe:
             "validity": self.validity,
             "outcomes": outcomes,
             "by": dict(self.by),
+            "heavy": self.heavy,
             "shrunk": self.shrunk,
             "unsteady": list(self.unsteady),
         }
@@ -93,6 +103,7 @@ class Probe:
             state["validity"],
             [Behaviour(s, parse_literal(value), error) for s, value, error in state["outcomes"]],
             dict(state["by"]),
+            state["heavy"],
             state["shrunk"],
             list(state["unsteady"]),
         )
@@ -129,6 +140,14 @@ class Ledger:
     def enter(self, name: str, source: str) -> None:
         self.entrants[name] = read_entrant(source)
 
+    def full_seconds(self) -> float:
+        """The time allowed for an example."""
+        return 2.0 if self.task.kind == "stdin" or len(self.entrants) <= _CROWD else 0.3
+
+    def brief_seconds(self) -> float:
+        """The time allowed for one of the attack's many inputs."""
+        return self.full_seconds() / 8
+
     def keep(self, probe: Probe) -> Probe:
         return self.probes.setdefault(probe.key, probe)
 
@@ -142,7 +161,7 @@ class Ledger:
                 batches.setdefault(missing, {})[program] = known[program].source
         for batch, sources in batches.items():
             inputs = [probe.input for probe in batch]
-            results = self.runner.run_all(self.task, sources, inputs, seconds=seconds)
+            results = self.runner.run_all(self.task, sources, inputs, seconds=seconds, patience=2)
             for program in sources:
                 for probe, behaviour in zip(batch, results[program], strict=True):
                     probe.record(program, behaviour, self.task.comparison)

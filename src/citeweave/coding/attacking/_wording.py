@@ -1,0 +1,111 @@
+"""What a statement's words promise about the inputs: positive, sorted, non-empty and the like."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from citeweave.coding.attacking._bounds import NUMBER, Inequality, number
+from citeweave.coding.attacking.domains import Facts
+
+_WHOLES = r"list|array|sequence|string|tuple|vector|matrix|grid|word|collection|permutation"
+_ABOUT_INPUT = (
+    r"given|takes?|accepts?|receives?|input|assum\w+|guaranteed|constraints?|args?|param\w*"
+    rf"|(?:in|of|from|into|for) (?:an?|two) (?=(?:[\w-]+,? ){{0,3}}(?:{_WHOLES}|integer|number))"
+)
+_ABOUT_OUTPUT = (
+    r"returns?|outputs?|prints?|finds?|counts?|checks?|determines?|computes?|if|whether|unless"
+    r"|when|result\w*|removes?|keeps?|filters?|raises?|may (?:be|contain)|not necessarily|can be"
+)
+_CUE = re.compile(rf"\b(?:({_ABOUT_INPUT})|{_ABOUT_OUTPUT})\b", re.I)
+_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4}
+_COUNT = rf"({NUMBER}|one|two|three|four)"
+_LOWER, _UPPER = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_ALPHABETS = {
+    r"lower.?case|small (?:english|latin)": _LOWER,
+    r"upper.?case|capital": _UPPER,
+    r"digits": "0123456789",
+    r"spaces": " ",
+}
+
+Change = Callable[[Facts], None]
+
+
+def input_clauses(text: str) -> list[str]:
+    """The stretches of the statement that describe the input rather than the result."""
+    clauses = []
+    for sentence in re.split(r"(?<=[.;!?])\s+|\n\s*\n|\n(?=\s*(?:[-*@:]|\d+\.|\w+:))", text):
+        sentence, start, is_input = " ".join(sentence.split()), 0, True
+        for cue in _CUE.finditer(sentence):
+            if is_input != bool(cue[1]):
+                clauses += [sentence[start : cue.start()]] * is_input
+                start, is_input = cue.end(), not is_input
+        clauses += [sentence[start:]] * is_input
+    return clauses
+
+
+def promises(clause: str) -> Iterator[tuple[re.Match[str], Change]]:
+    """Each phrase of a clause that limits a value, and the limit."""
+    rules: dict[str, Callable[[re.Match[str]], dict[str, object]]] = {
+        r"(?<!non-)(?<!non )(?<!or )(?<!and )positive(?! (?:or|and) (?:neg|zero))|natural numbers?": (
+            lambda _: {"low": 1e-9}
+        ),
+        r"non-? ?negative|(?:no|not|never)(?: be)? negative": lambda _: {"low": 0},
+        r"non-?zero (?:integer|number)s?": lambda _: {"nonzero": True},
+        r"non-? ?empty(?! sub)|(?:not|never)(?: be)? empty": lambda _: {"shortest": 1},
+        rf"at least {_COUNT} (?:element|item|number|integer|value|character|entr)": (
+            lambda m: {"shortest": int(_count(m[1]))}
+        ),
+        rf"length (?:of |is )?at least {_COUNT}": lambda m: {"shortest": int(_count(m[1]))},
+        rf"length\b[^.]{{0,40}}?(?:at most|not exceed|no more than) {_COUNT}": (
+            lambda m: {"longest": int(_count(m[1]))}
+        ),
+        r"(?<!not )(?:distinct|unique|different)\b(?! (?:char|way|length|size))|(?:no|without) duplicate": (
+            lambda _: {"distinct": True}
+        ),
+        r"(?<!not )\bsorted|(?:ascending|increasing|decreasing|descending) order": (
+            lambda _: {"ordered": True}
+        ),
+        r"strictly (?:in|de)creasing": lambda _: {"ordered": True, "distinct": True},
+        r"permutation": lambda _: {"permutation": True},
+        r"binary string": lambda _: {"alphabet": "01"},
+        r"(?:consist\w*|contain\w*|composed|made up|string of|only)\b(.*(?:letters?|digits)\b.*)": (
+            lambda m: {"alphabet": _alphabet(m[1])}
+        ),
+    }
+    for pattern, rule in rules.items():
+        for match in re.finditer(pattern, clause, re.I):
+            # "Sort it in increasing order" is an instruction.
+            if "order" not in match[0] or not re.search(r"\b(sort|arrange|order) ", clause, re.I):
+                yield match, _setter(rule(match))
+
+
+def apply_bound(facts: Facts, bound: Inequality, *, whole: bool, is_text: bool) -> None:
+    """Note an inequality between a variable and a constant."""
+    term, limit = (bound.small, bound.big) if bound.small.name else (bound.big, bound.small)
+    is_upper = term is bound.small
+    is_length = term.length or is_text
+    gap = bound.strict * (1 if whole or is_length else 1e-9)
+    value = limit.offset - term.offset + (-gap if is_upper else gap)
+    names = ("shortest", "longest") if is_length else ("low", "high")
+    name = ("item_" if is_length and term.indexed else "") + names[is_upper]
+    known = getattr(facts, name)
+    value = value if known is None else (min if is_upper else max)(known, value)
+    setattr(facts, name, int(value) if is_length else value)
+
+
+def _setter(values: dict[str, object]) -> Change:
+    def change(facts: Facts) -> None:
+        for name, value in values.items():
+            if getattr(facts, name) is None or getattr(facts, name) is False:
+                setattr(facts, name, value)
+
+    return change
+
+
+def _count(text: str) -> float:
+    return _WORDS.get(text.lower()) or number(text.lower())
+
+
+def _alphabet(words: str) -> str:
+    found = "".join(chars for name, chars in _ALPHABETS.items() if re.search(name, words, re.I))
+    has_letters = any(map(str.isalpha, found)) or "letter" not in words.lower()
+    return found if has_letters else _LOWER + _UPPER + found

@@ -1,0 +1,63 @@
+"""What a reader should know about the candidates that is neither a test nor a dispute."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from citeweave.coding.judging._judgement import Judgement
+from citeweave.coding.judging._ledger import Probe
+from citeweave.coding.judging._verdict import MOST_DISPUTES, clip, describe
+from citeweave.coding.values import show_input
+
+
+def remarks(judgement: Judgement) -> Iterator[str]:
+    ledger = judgement.ledger
+    probes = sorted([*ledger.examples, *judgement.probes], key=lambda probe: len(probe.key))
+
+    def where(probe: Probe) -> str:
+        return clip(show_input(ledger.task, probe.input))
+
+    def who(programs: Sequence[str]) -> str:
+        names = ledger.names(programs)
+        return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+
+    if unsteady := [probe for probe in probes if probe.unsteady]:
+        yield (
+            f"The results of {who([p for probe in unsteady for p in probe.unsteady])} vary "
+            f"between runs, as on {where(unsteady[0])}. Look for randomness, the clock, or state "
+            "kept between calls."
+        )
+    shown = [*judgement.disputes()[:MOST_DISPUTES], *judgement.tests]
+    if reordered := [r.probe for r in shown if _only_in_order(judgement, r.probe)]:
+        yield (
+            f"On {where(reordered[0])} the results differ only in order. If that does not matter, "
+            'say "in any order" in the task.'
+        )
+    for ruling in judgement.common_failures()[:1]:
+        outcome, _ = ruling.probe.sides(judgement.contenders)[0]
+        subject = who(judgement.contenders) if len(judgement.contenders) == 1 else "Every candidate"
+        yield (
+            f"{subject} fails on {where(ruling.probe)}, which the task may not allow: "
+            f"{clip(describe(ledger.task, outcome))}"
+        )
+    for probe in (probe for probe in probes if probe.heavy):
+        groups = probe.groups(judgement.contenders)
+        if slow := [p for outcome, group in groups if outcome.status == "timeout" for p in group]:
+            yield (
+                f"{who(slow)} ran out of time on {where(probe)}. The task does not clearly ask "
+                "for speed on so large an input, so that is not counted."
+            )
+            break
+
+
+def _only_in_order(judgement: Judgement, probe: Probe) -> bool:
+    values = [o.value for o, _ in probe.groups(judgement.contenders) if o.status == "ok"]
+    loose = replace(judgement.ledger.task.comparison, unordered=True)
+    return len(values) > 1 and all(loose.same(_sorted(values[0]), _sorted(v)) for v in values[1:])
+
+
+def _sorted(value: Any) -> Any:
+    """Groups may come in any order, and so may the members of each."""
+    if not isinstance(value, list | tuple):
+        return value
+    return type(value)(sorted(v, key=str) if isinstance(v, list) else v for v in value)
