@@ -14,7 +14,6 @@ from citeweave.coding.values import literal
 
 Secret = TypeVar("Secret")
 
-_EXAMPLE_SECONDS = 0.2
 _CODET_SECONDS = 0.1
 _CODET_PATIENCE = 10
 
@@ -46,13 +45,12 @@ def by_contest(pool: Pool, runner: Runner, suggested: Sequence[Example] = ()) ->
 
 
 def by_agreement(pool: Pool, runner: Runner, tests: Sequence[Example]) -> list[str]:
-    """CodeT's best among those that pass the public tests, ties and all.
+    """CodeT's best, ties and all.
 
     Programs that pass the same tests form a group, which scores the number of those tests, with
     repeats, times the square root of its size.
     """
-    task = pool.task
-    programs = passers(pool, runner, task.examples, _EXAMPLE_SECONDS).programs
+    task, programs = pool.task, pool.programs
     counts = Counter(literal((test.input, test.expected)) for test in tests)
     distinct = {literal((test.input, test.expected)): (literal(test.input), test) for test in tests}
     # The shortest go first, so that what a slow program has to skip is what it would have failed.

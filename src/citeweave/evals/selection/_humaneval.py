@@ -46,7 +46,8 @@ class HumanEvalSuite(SelectionSuite):
             name = row["task_id"]
             if name != _LEFT_OUT and int(name.rpartition("/")[2]) % 2 == parity and programs[name]:
                 task = with_tests(read_task(row["prompt"]), row["given_tests"])
-                pool, levels = blinded(task, programs[name])
+                whole = [(_whole(source, row), level) for source, level in programs[name]]
+                pool, levels = blinded(task, whole)
                 samples = tests.get(name, ("", []))[1]
                 digest = hashlib.sha256(repr((pool, levels, samples)).encode()).hexdigest()
                 cases[name] = Case(digest, pool, levels, samples)
@@ -55,8 +56,13 @@ class HumanEvalSuite(SelectionSuite):
     def run(self, case: Case) -> Outcome:
         tests = _written_tests(case)
         verdict = by_contest(case.pool, self.runner, tests if self.suggests_tests else ())
-        rivals = {"codet": by_agreement(case.pool, self.runner, tests)}
-        return self.mark(case.pool, verdict, case.levels, rivals)
+        return self.mark(case.pool, verdict, case.levels, {"codet": self.baseline(case, tests)})
+
+    def baseline(self, case: Case, tests: list[Example]) -> list[str]:
+        """Like the random passer, CodeT is told which programs pass the public tests."""
+        programs = case.pool.programs
+        passing = {name: programs[name] for name in programs if case.levels[name] != "failing"}
+        return by_agreement(Pool(case.pool.task, passing), self.runner, tests)
 
     def _programs(self, root: Path) -> dict[str, list[tuple[str, Level]]]:
         labels = [row for row in json_lines(root / _LABELS) if row["file"] != "reference"]
@@ -88,6 +94,12 @@ def _sources(root: Path, file: str) -> dict[str, list[str]]:
         }
     rows = json_lines(root / file)
     return {row["task_id"]: row.get("source_codes") or [row.get("solution", "")] for row in rows}
+
+
+def _whole(source: str, problem: dict[str, Any]) -> str:
+    """Some models wrote only the body of the function."""
+    is_body = re.match(r"\s*?^[ \t]+\S", source, re.MULTILINE)
+    return f"{problem['prompt']}\n{source}" if is_body else source
 
 
 def _samples(root: Path, purpose: str, suffix: str) -> dict[str, tuple[str, list[str]]]:

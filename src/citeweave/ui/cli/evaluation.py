@@ -25,9 +25,9 @@ def evaluate(
     suite: Annotated[
         str,
         typer.Argument(
-            help="answers, claims, code-search, content, coverage, discobench, intent, "
-            "miplib-nl, optimind, pdf, references, related-work, routing, scifact, scinet "
-            "or stance."
+            help="answers, apps, claims, code-search, content, coverage, discobench, intent, "
+            "miplib-nl, optimind, pdf, pools, pools-codet, references, related-work, routing, "
+            "scifact, scinet or stance."
         ),
     ],
     out: Annotated[Path, typer.Option(help="A folder for the results. A run there is resumed.")],

@@ -86,18 +86,23 @@ def _plain(name: str) -> str:
 
 def _leave_out_trials(tree: ast.Module, entry: str) -> None:
     """Drops the statements that call the function, and forgives the other loose ones."""
-    uses = {node.name: _used(node) for node in tree.body if isinstance(node, _DEFINITIONS)}
+    uses = {node.name: _free(node) for node in tree.body if isinstance(node, _DEFINITIONS)}
 
     def reached(names: set[str]) -> set[str]:
         while more := set().union(*(uses.get(name, ()) for name in names)) - names:
             names = names | more
         return names
 
+    needed = reached({entry})
     body: list[ast.stmt] = []
     for node in tree.body:
+        called = {
+            getattr(each.func, "id", "") for each in ast.walk(node) if isinstance(each, ast.Call)
+        }
+        is_trial = isinstance(node, ast.Assert) or entry in reached(called)
         if isinstance(node, _ESSENTIAL) or entry in _stored(node):
             body.append(node)
-        elif not isinstance(node, ast.Assert) and entry not in reached(_used(node)):
+        elif not is_trial or _stored(node) & needed:
             forgiving = ast.Try([node], [ast.ExceptHandler(None, None, [ast.Pass()])], [], [])
             body.append(ast.fix_missing_locations(ast.copy_location(forgiving, node)))
     tree.body = body
@@ -105,6 +110,14 @@ def _leave_out_trials(tree: ast.Module, entry: str) -> None:
 
 def _used(node: ast.AST) -> set[str]:
     return {getattr(each, "id", None) or getattr(each, "attr", "") for each in ast.walk(node)}
+
+
+def _free(definition: ast.AST) -> set[str]:
+    """The names that it takes from the module."""
+    nodes = list(ast.walk(definition))
+    own = _stored(definition) | {each.arg for each in nodes if isinstance(each, ast.arg)}
+    shared = {name for each in nodes if isinstance(each, ast.Global) for name in each.names}
+    return {each.id for each in nodes if isinstance(each, ast.Name)} - own | shared
 
 
 def _stored(node: ast.AST) -> set[str]:
