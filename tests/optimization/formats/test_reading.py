@@ -108,6 +108,19 @@ def test_fixed_columns_allow_spaces_in_names_and_no_set_name(read):
     assert (model.name, formulas(model), bounds(model)) == ("MY PLAN", ["2 COL A >= 4"], [(0, 9)])
 
 
+def test_in_fixed_columns_a_blank_name_continues_the_column(read):
+    model = read(
+        "NAME\nROWS\n N  COST      $ in pounds\n G  A\n L  B\nCOLUMNS\n"
+        "    X         COST               1.5\n"
+        "              A                    2   B                    3\n"
+        "    Y         A                    1\n"
+        "              B                   .5   $ an estimate\n"
+        "RHS\n    SIDES     A                    4\n              B                    9   $ tons\n"
+        "ENDATA\n"
+    )
+    assert formulas(model) == ["2 X + Y >= 4", "3 X + 0.5 Y <= 9"]
+
+
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [

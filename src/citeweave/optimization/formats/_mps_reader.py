@@ -50,6 +50,8 @@ def read_mps(text: str) -> Draft:
 
 def _fixed_fields(line: str) -> list[str]:
     """Fields by their columns, which lets names hold spaces."""
+    if line[39:40] == "$":
+        line = line[:39]
     if any(line[start:end].strip() for start, end in _FIXED_GAPS):
         return line.split()
     return [field for start, end in _FIXED_FIELDS if (field := line[start:end].strip())]
@@ -87,6 +89,8 @@ class _Reader:
                 heading = len(fields) == 1 or line[0] not in " \t" or not self.content.rows
                 if heading and (opened := self._open(fields)):
                     take = opened
+                elif split is _fixed_fields and take == self.content.column and line[:14].isspace():
+                    self.content.same_column(fields)
                 else:
                     take(fields)
             except FormatError as error:

@@ -32,6 +32,7 @@ class Sections:
         self.kinds: list[str] = []
         self.objective = ""
         self.marking = False
+        self.last_column = ""
         self.sides: dict[int, float] = {}
         self.ranges: dict[int, float] = {}
         self.stated: dict[tuple[str, int], float] = {}
@@ -76,6 +77,7 @@ class Sections:
             fields = self._uncommented(fields)
             if len(fields) not in (3, 5):
                 raise _malformed(fields, "a column, then one or two pairs of row and number")
+        self.last_column = fields[0]
         column = draft.columns.setdefault(fields[0], len(draft.columns))
         if self.marking:
             draft.integers.add(column)
@@ -86,6 +88,10 @@ class Sections:
             draft.entry_rows.append(row)
             draft.entry_columns.append(column)
             draft.entry_values.append(number(fields[at + 1]))
+
+    def same_column(self, fields: list[str]) -> None:
+        """In fixed MPS, a blank in place of a column's name repeats the one before."""
+        self.column([self.last_column, *fields] if self.last_column else fields)
 
     def _uncommented(self, fields: list[str]) -> list[str]:
         if len(fields) > 3 and fields[3][0] == "$" and fields[3] not in self.rows:
