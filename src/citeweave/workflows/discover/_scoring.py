@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
@@ -13,6 +13,10 @@ from citeweave.discovery import Phase, Scores, TaskSpec, compare, domains, score
 from citeweave.sandbox import Sandbox
 
 _FIRST_FRESH_SEED = 1000
+_MOST_BASELINES = 500
+
+# Tuning and the benchmark meet the same ones again and again.
+_baselines: dict[Hashable, Scores] = {}
 
 
 def search_seeds(count: int) -> list[int]:
@@ -49,12 +53,7 @@ class Scorer:
         )
 
     def with_baseline(self, modules: Mapping[str, str], phase: Phase) -> tuple[Scores, Scores]:
-        baseline = self.scores({}, phase)
-        if baseline.error:
-            raise InputError(
-                f"The task's baseline does not run, so nothing can be compared with it. "
-                f"{baseline.error}\nCheck the task's data, or try again on a less busy machine."
-            )
+        baseline = self._baseline(phase)
         # Timings differ, and the baseline must not seem to beat itself.
         is_same = is_baseline(self.spec, modules)
         return baseline if is_same else self.scores(modules, phase), baseline
@@ -72,6 +71,24 @@ class Scorer:
             gain=None if scores.error else gain_of(scores, baseline),
             error=scores.error,
         )
+
+    def _baseline(self, phase: Phase) -> Scores:
+        spec = self.spec
+        key = spec.domain, spec.data, phase, getattr(spec, phase), *self.seeds
+        is_repeatable = spec.objective == "performance"
+        if is_repeatable and (known := _baselines.get(key)):
+            return known
+        scores = self.scores({}, phase)
+        if scores.error:
+            raise InputError(
+                "The task's baseline does not run, so nothing can be compared with it. "
+                f"{scores.error}\nCheck the task's data, or try again on a less busy machine."
+            )
+        if is_repeatable:
+            if len(_baselines) >= _MOST_BASELINES:
+                _baselines.clear()
+            _baselines[key] = scores
+        return scores
 
 
 def gain_of(scores: Scores, baseline: Scores) -> Interval:
