@@ -14,6 +14,7 @@ ON_GENERATED_DATA = (
     "web_users",
     "million_variables",
     "sandbox_runs",
+    "discovery_tasks",
     "candidate_runs",
 )
 ON_REAL_DATA = {

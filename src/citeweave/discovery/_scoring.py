@@ -6,7 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import numpy as np
 
@@ -109,7 +109,7 @@ class _Attempt:
         )
 
     def _work(self, sandbox: Sandbox) -> None:
-        """Runs that have begun are finished after a failure, so the first error is always the same."""
+        """Runs that have begun outlast a failure, so the first error is always the same."""
         with sandbox.warm(harness_for(self._sources), stop=self._halt) as worker:
             while not self._errors and (case := self._next()):
                 self._run_one(worker, case[0], *case[1])
@@ -120,7 +120,7 @@ class _Attempt:
         return None
 
     def _run_one(self, worker: Worker, number: int, name: str, seed: int) -> None:
-        # The program's seed is a one-way hash, and tells it nothing of the data's.
+        # Hashed apart, so that the program's generator does not lead to the data's.
         data_seed, program_seed = (
             int.from_bytes(hashlib.sha256(f"{use} {name} {seed}".encode()).digest()[:16])
             for use in ("data", "program")
@@ -128,9 +128,8 @@ class _Attempt:
         rng = np.random.default_rng(data_seed)
         session = Session(worker, self._sources, program_seed, self._seconds, self._halt)
         try:
-            with closing(session):
+            with session:
                 result = self._domain.evaluate(self._datasets[name].load(rng), session, rng)
-                session.forget()
             if not (math.isfinite(result.skill) and math.isfinite(result.metric)):
                 raise ModuleError("The result is not a finite number.")
         except ModuleError as error:

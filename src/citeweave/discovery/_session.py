@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,8 +78,16 @@ class Session:
         if ending.status != "ok":
             raise ModuleError(_explained(ending))
 
-    def close(self) -> None:
-        self._held.close()
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        with self._held:
+            if error is None:
+                self.forget()
+            elif isinstance(error, ModuleError):
+                with suppress(ModuleError):  # What it printed may help with the repair.
+                    self.forget()
 
     def _start(self) -> Dialogue:
         limits = Limits(

@@ -73,7 +73,7 @@ def _from_file(file: Path) -> Examples:
     arrays = read_arrays(file)
     if arrays is None:
         frame = read_frame(file)
-        named = [name for name in frame if str(name).strip().lower() in _LABEL_NAMES]
+        named = [name for name in frame.columns if name.strip().lower() in _LABEL_NAMES]
         labels = frame.pop(named[0] if named else frame.columns[-1])
         return numbers_in(file, (frame * 1).to_numpy()), labels.to_numpy()
     if "" in arrays and arrays[""].ndim == 2 and arrays[""].size:

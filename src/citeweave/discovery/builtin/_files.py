@@ -7,7 +7,6 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 

@@ -84,7 +84,7 @@ def flags(rng: np.random.Generator) -> Labelled:
 
 
 def _grid(size: int) -> tuple[Array, Array]:
-    axis = np.arange(size) - (size - 1) / 2
+    axis = np.linspace((1 - size) / 2, (size - 1) / 2, size)
     return axis[:, None], axis[None, :]
 
 

@@ -118,5 +118,5 @@ def _from_calendar(file: Path, year: Array, month: Array, day: Array | int = 15)
 
 
 def _decimal(dates: "pd.Series[pd.Timestamp]") -> Array:
-    days = dates.dt.dayofyear - 1 + dates.dt.hour / 24
+    days = dates.dt.day_of_year - 1 + dates.dt.hour / 24
     return np.asarray(dates.dt.year + days / (365 + dates.dt.is_leap_year), dtype=float)

@@ -32,7 +32,7 @@ class World:
         meanings = rng.permutation(self.actions)
 
         def start(copies: int, rng: Generator) -> Array:
-            return self.start(copies, rng) @ mirror
+            return np.asarray(self.start(copies, rng) @ mirror)
 
         def step(states: Array, actions: Labels, rng: Generator) -> Step:
             following, rewards, ended = self.step(states @ mirror.T, meanings[actions], rng)
