@@ -47,7 +47,7 @@ def model(upper=np.inf, time=1500.0, **rows):
     count = sum(group.size for group in groups)
     variables = Axis([Group("make", 3, [list("abc")])], np.zeros(3), np.zeros(3) + upper)
     limits = Axis(groups, np.full(count, -np.inf), np.full(count, time))
-    matrix, cost = csr_array(np.ones((count, 3))), np.array([5.0, 7, 9])
+    matrix, cost = csr_array(np.arange(count)[:, None] + np.ones(3)), np.array([5.0, 7, 9])
     return LinearModel("m", "maximize", cost, 0, matrix, variables, limits, np.ones(3, bool))
 
 
@@ -73,7 +73,12 @@ def found(built, spec=None, program="", **usage):
         (replace(model(), cost=-model().cost), ["fault sense"]),
         (replace(model(), cost=np.array([2.0, -1, 3])), []),
         (replace(model(), integer=np.zeros(3, bool)), ["fault variables"]),
-        (replace(model(), matrix=csr_array([[1.0, 1, 0]] * 4)), ["warning loose_variable"]),
+        (
+            replace(model(), matrix=csr_array((1 + np.eye(4, 3)) * [1, 1, 0])),
+            ["warning loose_variable"],
+        ),
+        (replace(model(), matrix=csr_array(np.ones((4, 3)))), ["warning row_count"]),
+        (model(0), ["fault variables"]),
     ],
 )
 def test_a_model_is_held_against_its_specification(built, expected):
@@ -153,7 +158,7 @@ def test_only_a_cost_must_not_be_rewarded(name, expected):
         model(),
         variables=wider,
         cost=np.array([5.0, 7, 9, -2]),
-        matrix=csr_array(np.ones((4, 4))),
+        matrix=csr_array(1 + np.eye(4)),
         integer=np.ones(4, bool),
     )
     assert found(built, spec) == expected

@@ -58,6 +58,9 @@ STANDING_ALONE = {
     "a trial run": function(BODY) + 'tables = open("x")\nmodel = build(tables, {})\n' + SOLVE,
     "a main block": function(BODY + SOLVE, "main()", "")
     + 'if __name__ == "__main__":\n    1 / 0\n',
+    "a main block with samples": function(BODY, "make(tables, parameters, big=9)")
+    + MAIN
+    + "  model = make({}, {}, 5)\n",
     "all in a main block": MAIN + indent(BODY + SOLVE, "  "),
     "a main block that gives a number": MAKE + MAIN + indent("model = make(5)\n" + SOLVE, "\t"),
     "a main function that does": MAKE

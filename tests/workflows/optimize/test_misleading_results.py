@@ -3,7 +3,7 @@
 import pytest
 
 import citeweave
-from tests.support.bakery import BEST, SPECIFICATION, WORDS, reply
+from tests.support.bakery import BEST, PRODUCTS, SPECIFICATION, WORDS, reply
 
 HOURS = 'parameters["oven_hours"]'
 
@@ -32,6 +32,10 @@ def test_a_what_if_gives_the_earlier_objective(planner, offline, chat_server, ta
     (tmp_path / "products v2.csv").write_text("product,profit\nbread,31\n")
     with pytest.raises(citeweave.InputError, match="Its tables are products"):
         offline.optimize(folder, tmp_path / "products v2.csv")
+
+    (tables / "products.csv").write_text(PRODUCTS.replace("30", "tbc"))
+    with pytest.raises(citeweave.InputError, match="'tbc' in line 2 is not a number"):
+        offline.optimize(folder, tables)
 
 
 def test_a_forgotten_number_is_noticed_though_a_table_holds_the_same(planner, chat_server, tables):

@@ -4,7 +4,11 @@ from citeweave.optimization.auditing._program import Program
 from citeweave.optimization.auditing._sense import audit_sense
 from citeweave.optimization.auditing._sizes import Sizes
 from citeweave.optimization.auditing._stated_numbers import audit_numbers, audit_parameters
-from citeweave.optimization.auditing._structure import audit_structure, loose_variables
+from citeweave.optimization.auditing._structure import (
+    audit_structure,
+    loose_variables,
+    repeated_rows,
+)
 from citeweave.optimization.auditing._usage import audit_usage
 from citeweave.optimization.auditing._variables import audit_variables
 from citeweave.optimization.building import Built
@@ -29,6 +33,7 @@ def audit(
     if spec:
         findings += audit_variables(spec, model, sizes)
         findings += audit_families(problem, spec, model, sizes, parsed)
+    findings += repeated_rows(model)
     findings += audit_usage(problem, spec, built)
     findings += audit_parameters(problem, built, sizes, parsed)
     if not is_amended:

@@ -67,7 +67,8 @@ def audit_numbers(problem: Problem, built: Built, sizes: Sizes, program: Program
 def audit_parameters(
     problem: Problem, built: Built, sizes: Sizes, program: Program
 ) -> list[Finding]:
-    written, unread = [], []
+    written: list[str] = []
+    unread: list[str] = []
     for name, value in _idle(problem, built, sizes).items():
         numbers = set(numbers_in(value)) - {0, 1}
         is_written = bool(numbers) and numbers <= set(program.numbers)

@@ -18,6 +18,9 @@ def audit_variables(spec: Specification, model: LinearModel, sizes: Sizes) -> li
     spans = {group.name: span for group, span in model.variables.spans()}
     folded = {name.casefold(): span for name, span in spans.items()}
     findings = []
+    if len(model.variables) and (model.variables.lower == model.variables.upper).all():
+        message = "Every variable is fixed, so nothing is left to decide. Leave that to the solver."
+        findings.append(Finding(kind="variables", severity="fault", message=message))
     for stated in spec.variables:
         span = spans.get(stated.name) or folded.get(stated.name.casefold())
         # Over several sets, it is usual to build only the combinations that exist.

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Sequence
 
+from citeweave.core import wording
 from citeweave.optimization.problem import Problem
 
 
@@ -11,10 +12,7 @@ def listed(names: Sequence[str], total: int | None = None, most: int = 5) -> str
     >>> listed(["a", "b", "c"], most=2)
     'a, b and 1 more'
     """
-    shown = list(names[:most])
-    if more := (total or len(names)) - len(shown):
-        shown.append(f"{more:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return wording.listed(names[:most], total or len(names))
 
 
 def choices(name: str, known: Iterable[str]) -> str:

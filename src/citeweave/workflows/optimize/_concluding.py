@@ -17,6 +17,7 @@ from citeweave.workflows.optimize._state import Draft
 from citeweave.workflows.running import announce
 
 _SAME_OBJECTIVE = 1e-6
+_NOTES_SHOWN = 8
 
 
 def from_file(bench: Bench, path: Path, folder: Path) -> Optimum:
@@ -30,7 +31,9 @@ def from_saved(bench: Bench, path: Path, folder: Path) -> Optimum:
     try:
         examined = bench.examine(source)
     except BuildError as error:
-        raise InputError(f"The model in {path} does not build. {error}") from None
+        # How a table was read is the likeliest cause, if the program once built.
+        notes = "".join(f"\n{note}" for note in source.problem.warnings[:_NOTES_SHOWN])
+        raise InputError(f"The model in {path} does not build. {error}{notes}") from None
     return _concluded(bench, examined, folder)
 
 

@@ -124,8 +124,8 @@ def _unknown_key(key: Any, holder: Any, label: str, inputs: Inputs) -> list[str]
         return found + [f"The table {name} has a column {key!r}." for name in others[:3]]
     if isinstance(holder, dict | pd.Series):
         keys = list(holder.keys())
-        names = [inputs.tables, inputs.parameters, *inputs.tables.values()]
-        are_names = keys in map(list, names)
+        names: list[Any] = [inputs.tables, inputs.parameters, *inputs.tables.values()]
+        are_names = any(keys == list(each) for each in names)
         shown = _NAMES_SHOWN if are_names else _KEYS_SHOWN
         return [among(key, keys, f"The keys of {label}", shown)]
     if isinstance(holder, list | tuple | np.ndarray):

@@ -19,11 +19,13 @@ from citeweave.optimization.building._mending.syntax import (
 
 def is_script(tree: ast.Module, builder: ast.FunctionDef | None, given: Container[str]) -> bool:
     """A builder that takes only what we give it is ours to call, whatever calls it for a trial."""
-    main = list(walk_scope(filter(is_main_block, tree.body)))
+    main = list(walk_scope(each for each in tree.body if is_main_block(each)))
     if builder is None:
         return model_made(main) is not None
     wanted = [argument.arg for argument in (*builder.args.args, *builder.args.kwonlyargs)]
-    is_contract = builder.name == "build" and len(wanted) == 2 and not builder.args.defaults
+    is_contract = "tables" in wanted or (
+        builder.name == "build" and len(wanted) == 2 and not builder.args.defaults
+    )
     if is_contract or (wanted and all(name in given for name in wanted)):
         return False
     makers = _makers(tree)
