@@ -74,6 +74,10 @@ def running(folder, size="135M", port=None, threads=1, template=None):
         "--ctx-size": CONTEXT,
         "--parallel": 1,
         "--threads": threads,
+        # conda-forge's build has no F16C, so half-precision attention is four times slower.
+        "--cache-type-k": "f32",
+        "--cache-type-v": "f32",
+        "--flash-attn": "off",
     }
     if template:
         options["--chat-template-file"] = template
