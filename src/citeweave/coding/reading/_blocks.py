@@ -25,7 +25,7 @@ _EXAMPLES = re.compile(
     r"^[^\w\n]*(for )?(example|sample)s?( tests?| cases?)?[^a-z\n]*$", re.I | re.M
 )
 _HEADING = re.compile(
-    r"^[ \t]*(#+ +[A-Za-z]{2}|-{3,} ?[A-Za-z]|```|~~~|[-*_>\d. ]*(?i:explanation|notes?|examples?|"
+    r"^[ \t]*(#+ +[A-Za-z]{2}|-{3,} ?[A-Za-z]|```|~~~|def \w+\(|[-*_>\d. ]*(?i:explanation|notes?|examples?|"
     r"samples?|constraints?|hints?|follow[- ]up|scoring|test case)\b[^a-z\n]*(:|$))",
     re.M,
 )
@@ -35,9 +35,8 @@ _SPECIFYING = re.compile(
     re.I,
 )
 _SENTENCE = re.compile(r"[A-Za-z]+,? [A-Za-z]+,? [A-Za-z]+|^\[Image\]|^\s*([-*_])\1\1+\s*$")
-_TABLE = re.compile(
-    r"^ *\|[ *]*(?:\w+ )?input[ *]*\|[ *]*(?:\w+ )?output.*\n[ |:-]+\n((?: *\|.*\n?)+)", re.I | re.M
-)
+_TABLE = re.compile(r"^ *\|(.*)\n[ |:-]*-[ |:-]*\n((?: *\|.*\n?)+)", re.M)
+_OUTPUT_COLUMN = re.compile(r"\b(output|result|returns?|expected|stdout)\b", re.I)
 _IN_WORDS = re.compile(
     r"\b[Ff]or +(\w+ *=[^\n]{1,500}?),? +the +(?:output|result) +(?:should|will|must) +be:? *"
 )
@@ -49,7 +48,7 @@ def blocks_in(text: str, found: Found) -> Iterator[tuple[str, str]]:
     labels = list(_LABEL.finditer(text))
     ends = [label.start() for label in labels[1:]] + [len(text)]
     sections = [(label, text[label.end() : end]) for label, end in zip(labels, ends, strict=False)]
-    heading = _EXAMPLES.search(text)
+    heading, has_been_described = _EXAMPLES.search(text), False
     for (label, body), (following, answer) in pairwise([*sections, (None, "")]):
         if label is None or "in" not in label["side"].lower():
             continue
@@ -61,14 +60,21 @@ def blocks_in(text: str, found: Found) -> Iterator[tuple[str, str]]:
                     raise InputError("No output follows it.")
             continue
         is_described = (all if is_late else any)(map(_describes, (body, answer)))
-        if is_marked or not is_described:
+        if is_marked or not is_described or (is_late and has_been_described):
             yield _content(body, is_output=False), _content(answer, is_output=True)
-    for table in _TABLE.finditer(text):
-        for row in table[1].splitlines():
-            cells = [
-                re.sub(r"<br ?/?>", "\n", cell).replace("`", "") for cell in row.split("|")[1:]
-            ]
-            yield cells[0].strip(), "".join(cells[1:2]).strip()
+        else:
+            has_been_described = True
+    yield from _tabulated(text)
+
+
+def _tabulated(text: str) -> Iterator[tuple[str, str]]:
+    """The columns before a table's output are its input."""
+    for header, rows in _TABLE.findall(text):
+        titles = header.split("|")
+        column = next((n for n, title in enumerate(titles) if _OUTPUT_COLUMN.search(title)), 0)
+        for row in rows.splitlines() if column else []:
+            cells = [re.sub(r"<br ?/?>", "\n", cell).strip("` ") for cell in row.split("|")[1:]]
+            yield "\n".join(cells[:column]), "".join(cells[column : column + 1])
 
 
 def _describes(body: str) -> bool:
@@ -90,16 +96,16 @@ def _content(body: str, *, is_output: bool) -> str:
             if _SENTENCE.search(paragraph):
                 break
             kept += f"\n\n{paragraph}"
-        text = kept
+        text = textwrap.dedent(kept)
     return re.sub(r"(?m)^`(.*)`[ .]*$", r"\1", text).rstrip()
 
 
-def parameters_named(input: str) -> list[str]:
-    """The names in `nums = [1, 2], target = 3`."""
+def parameters_named(input: str) -> list[str] | None:
+    """The names in `nums = [1, 2], target = 3`. None if it is no list of arguments at all."""
     try:
         return [each.arg for each in _call(input).keywords if each.arg]
     except InputError:
-        return []
+        return None
 
 
 def read_as_calls(

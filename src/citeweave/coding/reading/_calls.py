@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from collections import Counter
+from itertools import takewhile
 from typing import Any
 
 from citeweave.coding.reading._checks import Checks
@@ -35,7 +36,7 @@ _LINK = re.compile(
 )
 _CALL = re.compile(r"(?<![\w$\\])(?<!def )([A-Za-z_]\w*)\(")
 _BUILT_IN = frozenset(
-    "print len abs round sorted list set tuple dict str int float max min sum range O gcd".split()  # noqa: SIM905
+    "print len abs round sorted list set tuple dict str int float max min sum range O".split()  # noqa: SIM905
 )
 
 
@@ -75,7 +76,7 @@ def most_called(text: str) -> str | None:
 
 
 def _statement(text: str, opening: re.Match[str]) -> tuple[str, str, int]:
-    """Its source, what a doctest shows after it, and where they end."""
+    """Its source, what a doctest shows after it, and where the source ends."""
     start = opening.end()
     end = _end_of_line(text, start)
     if opening[1] and (more := _CONTINUED.match(text, end)) and more[0]:
@@ -84,10 +85,12 @@ def _statement(text: str, opening: re.Match[str]) -> tuple[str, str, int]:
         end = _end_of_line(text, max(outside_brackets(text, start), default=start))
     source = re.sub(r"\n[ \t#]*\.\.\. ?", "\n", text[start:end]).strip()
     after = _SHOWN.match(text, end) if opening[1] else None
-    shown = after[0] if after else ""
+    margin = "\n" + opening[0][: len(opening[0]) - len(opening[0].lstrip())]
+    lines = re.findall(r"\n.*", after[0] if after else "")
+    shown = "".join(takewhile(lambda line: line.startswith(margin), lines))
     if "#" in opening[0]:
         shown = re.sub(r"\n[ \t]*#", "\n", shown)
-    return source, textwrap.dedent(shown), after.end() if after else end
+    return source, textwrap.dedent(shown), end
 
 
 def _end_of_line(text: str, start: int) -> int:

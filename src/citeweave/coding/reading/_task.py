@@ -100,6 +100,7 @@ def _signature_in(
     readers = sum(bool(_READS_INPUT.search(source)) for source in sources)
     names = parameters_named(blocks[0][0]) if blocks else []
     is_streamed = 2 * readers > len(sources) if sources else bool(_STREAMS.search(words))
+    is_streamed |= names is None and not sources and not re.search(r"\bdef ", words)
     if blocks and is_streamed and not names:
         return None
     called, written = most_called(words), from_prose(words)
@@ -119,7 +120,7 @@ def _signature_in(
         return None
     if written and not called:
         return written[0]
-    return Signature(name or _UNNAMED, [Parameter(each) for each in names])
+    return Signature(name or _UNNAMED, [Parameter(each) for each in names or []])
 
 
 def _with(task: Task, found: Found) -> Task:

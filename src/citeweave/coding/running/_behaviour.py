@@ -4,6 +4,7 @@ import signal
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from citeweave.coding.running._inside.guarding import LOADED, SECONDS_TO_LOAD, conclude
 from citeweave.coding.values import wire
 from citeweave.sandbox import Replies
 
@@ -17,7 +18,23 @@ class Behaviour:
     error: str = ""
 
 
-def from_reply(reply: Any, seconds: float, *, is_text: bool) -> Behaviour:
+def behaviours_in(replies: Replies, job: dict[str, Any]) -> list[Behaviour]:
+    """Those of the first few of a job's inputs, and always at least one."""
+    seconds, count, is_text = job["seconds"], len(job["inputs"]), job["kind"] == "stdin"
+    opening, *answers = replies.values or [None]
+    if opening is None:
+        return [_from_ending(replies, seconds + SECONDS_TO_LOAD)] * count
+    if opening != LOADED:
+        return [_from_reply(opening, seconds, is_text=is_text)] * count
+    if is_text and count == 1:
+        return [_from_program(replies, seconds)]
+    done = [_from_reply(each, seconds, is_text=is_text) for each in answers[:count]]
+    if len(done) < count and (replies.status != "ok" or not done):
+        done.append(_from_ending(replies, seconds))
+    return done
+
+
+def _from_reply(reply: Any, seconds: float, *, is_text: bool) -> Behaviour:
     match reply:
         case ["ok", data] if isinstance(data, str) or not is_text:
             try:
@@ -31,7 +48,15 @@ def from_reply(reply: Any, seconds: float, *, is_text: bool) -> Behaviour:
     return Behaviour("error", error="It garbled its reply")
 
 
-def from_ending(replies: Replies, seconds: float) -> Behaviour:
+def _from_program(replies: Replies, seconds: float) -> Behaviour:
+    """For a job that became the program, and so gave no reply."""
+    if replies.status not in ("ok", "error"):
+        return _from_ending(replies, seconds)
+    reply = conclude(replies.exit_code, replies.stdout.encode(), replies.stderr.encode())
+    return _from_reply(reply, seconds, is_text=True)
+
+
+def _from_ending(replies: Replies, seconds: float) -> Behaviour:
     """For the input that was running when a job died."""
     if replies.status in ("cpu", "time") or -replies.exit_code in (signal.SIGPROF, signal.SIGALRM):
         return _timeout(seconds)

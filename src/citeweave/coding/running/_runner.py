@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from queue import Empty, LifoQueue
 from typing import Any, Self
 
-from citeweave.coding.running._behaviour import Behaviour, from_ending, from_reply
+from citeweave.coding.running._behaviour import Behaviour, behaviours_in
 from citeweave.coding.running._harness import harness, outline
 from citeweave.coding.running._inside import guarding
 from citeweave.coding.task import Input, Task
@@ -104,23 +104,13 @@ class Runner:
     ) -> list[Behaviour]:
         """A job that dies or retires is followed by another, with the inputs that are left."""
         done: list[Behaviour] = []
-        seconds = request["seconds"]
         while rest := inputs[len(done) :]:
             if patience and sum(each.status in ("timeout", "limit") for each in done) >= patience:
                 return done + [_SKIPPED] * len(rest)
+            job = request | {"inputs": rest}
             with self._worker() as worker:
-                job = request | {"inputs": rest}
-                replies = worker.run(job, limits=_limits(seconds), stop=self._stop)
-            opening, *answers = replies.values or [None]
-            if opening != guarding.LOADED:
-                failure = from_reply(opening, seconds, is_text=False)
-                if opening is None or failure.status == "ok":
-                    failure = from_ending(replies, seconds + guarding.SECONDS_TO_LOAD)
-                return done + [failure] * len(rest)
-            is_text = request["kind"] == "stdin"
-            done += [from_reply(each, seconds, is_text=is_text) for each in answers[: len(rest)]]
-            if len(done) < len(inputs) and (replies.status != "ok" or not answers):
-                done.append(from_ending(replies, seconds))
+                replies = worker.run(job, limits=_limits(request["seconds"]), stop=self._stop)
+            done += behaviours_in(replies, job)
         return done
 
     @contextmanager

@@ -33,7 +33,7 @@ class Bench:
         saved: dict[str, Any] | None,
     ) -> None:
         self.request = request
-        self.given = read_candidates(request.candidates) if request.candidates else {}
+        self.given = read_candidates(request.candidates, request.task)
         self.task = read_task(request.task or request.text or "", self.given)
         self.rulings = [_ruling(self.task, text) for text in request.expect]
         self.notes = [f"This input must give this output: {text}" for text in request.expect]

@@ -1,6 +1,7 @@
 """Holding one run to its limits, and wording its failure."""
 
 import errno
+import json
 import signal
 from typing import Any
 
@@ -13,6 +14,7 @@ SECONDS_TO_RETIRE = 1.0
 MOST_OUTPUT = 8 * 2**20
 TOO_MUCH_OUTPUT = ["limit", f"Its output is larger than {MOST_OUTPUT // 2**20} MiB"]
 _LONGEST_MESSAGE = 200
+_LONGEST_NOTE = 4000
 
 
 def wall_seconds(seconds: float) -> float:
@@ -41,3 +43,21 @@ def failure(error: BaseException) -> Reply:
         line, message = error.lineno, error.msg
     words = f"{type(error).__name__}: {' '.join(message[:_LONGEST_MESSAGE].split())}"
     return ["error", words.removesuffix(": ") + (f" (line {line})" if line else "")]
+
+
+def conclude(code: int, output: bytes, notes: bytes) -> Reply:
+    """From how a whole program ended, what it printed, and its notes of uncaught exceptions."""
+    if -code in (signal.SIGPROF, signal.SIGALRM):
+        return ["timeout"]
+    if len(output) > MOST_OUTPUT:
+        return TOO_MUCH_OUTPUT
+    if notes:
+        try:
+            return list(json.loads(notes.partition(b"\n")[0][:_LONGEST_NOTE]))
+        except (ValueError, TypeError, RecursionError):
+            return ["error", "It garbled its reply"]
+    if code < 0:
+        return ["error", f"It was ended by signal {-code} ({signal.strsignal(-code)})"]
+    if code:
+        return ["error", f"It exited with code {code}"]
+    return ["ok", output.decode(errors="replace")]

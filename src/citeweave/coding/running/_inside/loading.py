@@ -19,12 +19,12 @@ class Candidate:
     def __init__(self, source: str, preamble: str, entry_point: str | None) -> None:
         self._preamble = compile(preamble, "stub.py", "exec") if preamble else None
         self._name = entry_point or ""
-        is_named = re.search(rf"^def {re.escape(self._name)}\(", source, re.MULTILINE)
+        is_named = f"\ndef {self._name}(" in f"\n{source}"
         code: str | ast.Module = source
         if not is_named or _LOOSE_STATEMENT.search(source):
             code = ast.parse(source, SOURCE_FILE)
             self._name = function_in(code, self._name)
-            _leave_out_trials(code, self._name.partition(".")[0])
+            _leave_out_trials(code, self._name)
         self._code: CodeType = compile(code, SOURCE_FILE, "exec")
 
     def load(self) -> Callable[..., Any]:
@@ -84,8 +84,9 @@ def _plain(name: str) -> str:
     return name.rpartition(".")[2].replace("_", "").lower()
 
 
-def _leave_out_trials(tree: ast.Module, entry: str) -> None:
-    """Drops the statements that call the function, and forgives the other loose ones."""
+def trials_in(tree: ast.Module, function: str) -> list[ast.stmt]:
+    """The top-level statements that try the function out, and so are never run."""
+    entry = function.partition(".")[0]
     uses = {node.name: _free(node) for node in tree.body if isinstance(node, _DEFINITIONS)}
 
     def reached(names: set[str]) -> set[str]:
@@ -93,19 +94,26 @@ def _leave_out_trials(tree: ast.Module, entry: str) -> None:
             names = names | more
         return names
 
-    needed = reached({entry})
-    body: list[ast.stmt] = []
+    needed, results, trials = reached({entry}), {entry}, []
     for node in tree.body:
-        called = {
-            getattr(each.func, "id", "") for each in ast.walk(node) if isinstance(each, ast.Call)
-        }
-        is_trial = isinstance(node, ast.Assert) or entry in reached(called)
-        if isinstance(node, _ESSENTIAL) or entry in _stored(node):
-            body.append(node)
-        elif not is_trial or _stored(node) & needed:
+        if isinstance(node, _ESSENTIAL) or _stored(node) & needed:
+            continue
+        calls = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
+        called = reached({getattr(each, "id", "") for each in calls})
+        if isinstance(node, ast.Assert) or entry in called or _used(node) & results - {entry}:
+            trials.append(node)
+            results |= _stored(node)
+    return trials
+
+
+def _leave_out_trials(tree: ast.Module, function: str) -> None:
+    """Other loose statements run, but may fail, as one that asks for input will."""
+    trials = set(trials_in(tree, function))
+    tree.body = [node for node in tree.body if node not in trials]
+    for place, node in enumerate(tree.body):
+        if not isinstance(node, _ESSENTIAL) and function not in _stored(node):
             forgiving = ast.Try([node], [ast.ExceptHandler(None, None, [ast.Pass()])], [], [])
-            body.append(ast.fix_missing_locations(ast.copy_location(forgiving, node)))
-    tree.body = body
+            tree.body[place] = ast.fix_missing_locations(ast.copy_location(forgiving, node))
 
 
 def _used(node: ast.AST) -> set[str]:

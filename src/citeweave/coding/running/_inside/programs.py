@@ -4,66 +4,54 @@ import atexit
 import json
 import os
 import random
+import re
 import resource
-import signal
 import sys
 import threading
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from citeweave.coding.running._inside.guarding import (
     MOST_OUTPUT,
     SOURCE_FILE,
-    TOO_MUCH_OUTPUT,
     Reply,
     allow,
+    conclude,
     failure,
 )
 
 _NOTES = 3
+# The sandbox has no such path, and `open` takes the descriptor as well.
+_STDIN_BY_NAME = re.compile(r"""(?<=open\()(["'])/dev/stdin\1""")
 
 
 class Program:
     def __init__(self, request: dict[str, Any]) -> None:
         self._seconds: float = request["seconds"]
-        self._code = compile(request["source"], SOURCE_FILE, "exec")
-        self._is_random = "random" in request["source"]
+        source = _STDIN_BY_NAME.sub("0", request["source"])
+        self._code = compile(source, SOURCE_FILE, "exec")
+        self._is_random = "random" in source
         self.output_bytes = 0
 
     def run(self, input: str) -> Reply:
-        """Its streams are files, as a judge's are: some programs ask for the size of the input."""
         allow(0)
-        streams = stdin, stdout, notes = _nameless(), _nameless(), _nameless()
+        streams = stdout, notes = _nameless(), _nameless()
         try:
-            os.pwrite(stdin, input.encode(errors="replace"), 0)
             if not (child := os.fork()):
-                self._live(stdin, stdout, notes)
+                self.become(input, stdout, notes)
             code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            return self._reply(code, _read(stdout), _read(notes))
+            output = _read(stdout)
+            self.output_bytes += len(output)
+            return conclude(code, output, _read(notes))
         finally:
             for stream in streams:
                 os.close(stream)
 
-    def _reply(self, code: int, output: bytes, notes: bytes) -> Reply:
-        if -code in (signal.SIGPROF, signal.SIGALRM):
-            return ["timeout"]
-        if len(output) > MOST_OUTPUT:
-            return TOO_MUCH_OUTPUT
-        with suppress(ValueError, TypeError):
-            return list(json.loads(notes.partition(b"\n")[0])) if notes else self._end(code, output)
-        return ["error", "It garbled its reply"]
-
-    def _end(self, code: int, output: bytes) -> Reply:
-        if code < 0:
-            return ["error", f"It was ended by signal {-code} ({signal.strsignal(-code)})"]
-        if code:
-            return ["error", f"It exited with code {code}"]
-        self.output_bytes += len(output)
-        return ["ok", output.decode(errors="replace")]
-
-    def _live(self, stdin: int, stdout: int, notes: int) -> NoReturn:
+    def become(self, input: str, stdout: int, notes: int) -> NoReturn:
+        """Its input is a file, as a judge's is: some programs ask for the size of it."""
         code = 1
         try:
+            stdin = _nameless()
+            os.pwrite(stdin, input.encode(errors="replace"), 0)
             for target, stream in ((0, stdin), (1, stdout), (_NOTES, notes)):
                 os.dup2(stream, target)
             resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_OUTPUT + 1, MOST_OUTPUT + 1))

@@ -28,7 +28,7 @@ warnings.simplefilter("ignore")
 
 def handle(request: dict[str, Any]) -> Iterator[Any]:
     """Says whether the source loaded, and then replies to as many inputs as it cleanly can."""
-    _silence()
+    streams = _silence()
     guarding.allow(request["seconds"] + guarding.SECONDS_TO_LOAD)
     try:
         for name in _SLOW_IMPORT.findall(request["source"]):  # These are not an input's time.
@@ -39,6 +39,8 @@ def handle(request: dict[str, Any]) -> Iterator[Any]:
         yield guarding.failure(error)
         return
     yield guarding.LOADED
+    if isinstance(candidate, Program) and len(request["inputs"]) == 1:
+        candidate.become(request["inputs"][0], *streams)  # This saves a fork.
     retirement = _clock() + guarding.SECONDS_TO_RETIRE
     for input in request["inputs"]:
         reply = candidate.run(input)
@@ -49,8 +51,11 @@ def handle(request: dict[str, Any]) -> Iterator[Any]:
             return
 
 
-def _silence() -> None:
+def _silence() -> tuple[int, int]:
+    """Returns copies of the job's own standard output and error."""
+    streams = os.dup(1), os.dup(2)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nowhere, descriptor)
     os.close(nowhere)
+    return streams
