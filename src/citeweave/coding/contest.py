@@ -13,9 +13,11 @@ from citeweave.coding.judging import (
     Ledger,
     Probe,
     Split,
+    Trials,
     Verdict,
     remarks,
     splits_of,
+    tidy,
     verdict_of,
 )
 from citeweave.coding.running import Runner
@@ -49,6 +51,7 @@ class Contest:
         self._space = input_space(task)
         self._tried = 0
         self._attacked: list[str] = []
+        self._is_tidy = False
         self._judgement: Judgement | None = None
 
     @property
@@ -57,7 +60,7 @@ class Contest:
 
     def enter(self, name: str, source: str) -> None:
         self._ledger.enter(name, source)
-        self._judgement = None
+        self._changed()
 
     def attack(self, seconds: float | None = None) -> None:
         """Look for inputs on which the candidates that pass the examples differ, crash or hang."""
@@ -65,10 +68,15 @@ class Contest:
         if set(contenders) <= set(self._attacked):
             return
         self._judgement = None
-        campaign = self._campaign(contenders, seconds)
-        campaign.attack()
+        programs = self._ledger.programs()
+        space = input_space(self.task, [programs[program].source for program in contenders])
+        trials = Trials(self._ledger, space, seconds, self._stop)
+        campaign = Campaign(trials, self._evidence, Random(f"{self._seed} {self._tried}"))
+        campaign.attack(self._progress)
+        tidy(trials, self._evidence)
         self._tried += campaign.tried
         self._attacked = contenders
+        self._is_tidy = True
 
     def propose(self, inputs: Iterable[Input]) -> list[Split]:
         """Try inputs from elsewhere. Return those that are valid and split the candidates."""
@@ -78,7 +86,7 @@ class Contest:
 
     def splits(self) -> list[Split]:
         """Disagreements that nobody has labelled, most informative first."""
-        judgement = self._judge()
+        judgement = self._settle()
         return splits_of(judgement, judgement.open_questions())
 
     def label(self, input: Input, expected: Any, basis: Literal["arbiter", "user"]) -> None:
@@ -87,12 +95,12 @@ class Contest:
             self._evidence.user[key] = expected
         else:
             self._evidence.arbiter.setdefault(key, []).append(expected)
-        self._judgement = None
+        self._changed()
 
     def reject_input(self, input: Input) -> None:
         """Note that the task does not allow an input."""
         self._evidence.dismissed.append(Probe(input, 0.0).key)
-        self._judgement = None
+        self._changed()
 
     def suggest(self, input: Input, expected: Any) -> None:
         """Add a model-written test, which is weak evidence."""
@@ -113,7 +121,7 @@ class Contest:
         return ledger.examples_passed(entrant.key) / len(ledger.examples)
 
     def verdict(self) -> Verdict:
-        judgement = self._judge()
+        judgement = self._settle()
         self._sit(judgement, filter(self._ledger.answers, self._ledger.programs()))
         return verdict_of(judgement, self._tried, [*self._space.warnings, *remarks(judgement)])
 
@@ -127,6 +135,7 @@ class Contest:
             "evidence": self._evidence.to_state(),
             "tried": self._tried,
             "attacked": list(self._attacked),
+            "tidy": self._is_tidy,
         }
 
     @classmethod
@@ -152,6 +161,7 @@ class Contest:
         contest._evidence = Evidence.from_state(state["evidence"])
         contest._tried = state["tried"]
         contest._attacked = list(state["attacked"])
+        contest._is_tidy = state["tidy"]
         return contest
 
     def _add(self, given: Input) -> Probe | None:
@@ -160,7 +170,7 @@ class Contest:
             return None
         probe.heavy = self._space.heavy(given)
         self._tried += probe.key not in self._ledger.probes
-        self._judgement = None
+        self._changed()
         return self._ledger.keep(probe)
 
     def _sit(self, judgement: Judgement, programs: Iterable[str]) -> None:
@@ -168,13 +178,15 @@ class Contest:
         probes = [test.probe for test in judgement.tests]
         self._ledger.run(programs, probes, self._ledger.brief_seconds())
 
-    def _campaign(self, contenders: list[str], seconds: float | None) -> Campaign:
-        programs = self._ledger.programs()
-        space = input_space(self.task, [programs[program].source for program in contenders])
-        rng = Random(f"{self._seed} {self._tried}")
-        return Campaign(
-            self._ledger, self._evidence, space, rng, seconds, self._stop, self._progress
-        )
+    def _changed(self) -> None:
+        self._judgement, self._is_tidy = None, False
+
+    def _settle(self) -> Judgement:
+        """The judgement, with the inputs that it shows shrunk."""
+        if not self._is_tidy and self._judge().contenders:
+            tidy(Trials(self._ledger, self._space, None, self._stop), self._evidence)
+            self._judgement, self._is_tidy = None, True
+        return self._judge()
 
     def _judge(self) -> Judgement:
         if self._judgement is None:

@@ -5,6 +5,8 @@ from citeweave.coding.judging._evidence import Evidence
 from citeweave.coding.judging._judgement import Judgement
 from citeweave.coding.judging._ledger import Ledger, Probe
 from citeweave.coding.judging._remarks import remarks
+from citeweave.coding.judging._shrinker import tidy
+from citeweave.coding.judging._trials import Trials
 from citeweave.coding.judging._verdict import Split, Verdict, splits_of, verdict_of
 
 __all__ = [
@@ -14,8 +16,10 @@ __all__ = [
     "Ledger",
     "Probe",
     "Split",
+    "Trials",
     "Verdict",
     "remarks",
     "splits_of",
+    "tidy",
     "verdict_of",
 ]

@@ -13,6 +13,8 @@ from citeweave.core.programs import Basis
 
 TESTABLE = 0.5
 """The least validity at which an input may count against a program."""
+WORTH_SHOWING = 0.25
+"""The least at which a difference on it is put to the user."""
 _MAJORITY = 0.55
 _CLOSE = 0.15
 _DISTRUST = {"user": 0.01, "arbiter": 0.2}

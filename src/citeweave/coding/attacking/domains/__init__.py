@@ -5,6 +5,7 @@ from citeweave.coding.attacking.domains._base import (
     FORBIDDEN,
     UNLIKELY,
     UNUSUAL,
+    Choices,
     Domain,
     Facts,
     Hints,
@@ -16,6 +17,7 @@ from citeweave.coding.attacking.domains._base import (
 )
 from citeweave.coding.attacking.domains._building import domain_of
 from citeweave.coding.attacking.domains._numbers import Numbers
+from citeweave.coding.attacking.domains._sequences import rearrange
 from citeweave.coding.attacking.domains._texts import Texts
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "FORBIDDEN",
     "UNLIKELY",
     "UNUSUAL",
+    "Choices",
     "Domain",
     "Facts",
     "Hints",
@@ -33,5 +36,6 @@ __all__ = [
     "domain_of",
     "grade_by",
     "mend_by",
+    "rearrange",
     "shared",
 ]

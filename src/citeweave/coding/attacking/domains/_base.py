@@ -32,6 +32,7 @@ class Facts:
     ordered: bool = False
     permutation: bool = False
     nonzero: bool = False
+    parity: int | None = None
     alphabet: str | None = None
     item_shortest: int | None = None
     item_longest: int | None = None

@@ -53,6 +53,8 @@ class Numbers(Domain):
         yield Trait(lambda v: abs(v) < _FARTHEST, UNLIKELY, lambda _, rng: self.fresh(rng))
         if facts.nonzero:
             yield Trait(bool, FORBIDDEN, again)
+        if facts.parity is not None:
+            yield Trait(lambda v: v % 2 == facts.parity, FORBIDDEN, lambda v, _: v + 1)
         if self.low is None and not hints.mention("negative"):
             unsure = self._inside or not self.samples or not self._whole
             yield Trait(lambda v: v >= 0, UNUSUAL if unsure else DOUBTFUL, again)

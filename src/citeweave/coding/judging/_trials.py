@@ -1,0 +1,107 @@
+"""Running programs during an attack, within its time and without waiting long on any."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+
+from citeweave.coding.attacking import Space
+from citeweave.coding.judging._judgement import TESTABLE
+from citeweave.coding.judging._ledger import Ledger, Probe, alike
+from citeweave.coding.running import Behaviour
+from citeweave.coding.task import Input
+from citeweave.core.errors import StoppedError
+
+FEW = 6
+"""With up to this many programs, each can be given much more attention."""
+_PATIENCE = 3
+_PASSED_OVER = Behaviour("skipped", error="It had already run out of time too often")
+
+
+class Trials:
+    def __init__(
+        self, ledger: Ledger, space: Space, seconds: float | None, stop: threading.Event | None
+    ) -> None:
+        self.ledger = ledger
+        self.space = space
+        self.programs = ledger.contenders()
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self._stop = stop
+        self._stalls: Counter[tuple[str, bool]] = Counter()
+
+    def has_time(self) -> bool:
+        if self._stop is not None and self._stop.is_set():
+            raise StoppedError("The attack was stopped.")
+        return self._deadline is None or time.monotonic() < self._deadline
+
+    def probe(self, given: Input) -> Probe:
+        validity = self.space.grade(given)
+        return Probe(given, validity, heavy=bool(validity) and self.space.heavy(given))
+
+    def run(self, programs: Sequence[str], probes: Sequence[Probe]) -> None:
+        """A program that keeps stalling is passed over, as every stall costs the whole limit."""
+        self.has_time()
+        for program in programs:
+            light, heavy = self._stalls[program, False], self._stalls[program, True]
+            for probe in probes if light + heavy >= _PATIENCE else ():
+                if program not in probe.by and (probe.heavy or light >= _PATIENCE):
+                    self._pass_over(program, probe)
+        self.ledger.run(programs, probes, self.ledger.brief_seconds())
+        for probe in probes:
+            for outcome, group in probe.groups(programs):
+                if outcome.status in ("timeout", "limit"):
+                    self._stalls.update((program, probe.heavy) for program in group)
+
+    def scouted(self, probes: list[Probe]) -> list[Probe]:
+        """Spare a crowd the inputs that most of a few cannot finish, or that give huge outputs."""
+        if len(self.programs) <= FEW:
+            return probes
+        scouts = self.programs[:: len(self.programs) // 3][:3]
+        self.run(scouts, probes)
+        return [p for p in probes if sum(_is_light(p.behaviour(scout)) for scout in scouts) >= 2]
+
+    def confirm_stalls(self) -> None:
+        """Give a program that stalled the full time. Only failing then can count against it."""
+        if len(self.programs) > FEW:
+            return
+        probes = list(self.ledger.probes.values())
+        probes.sort(key=lambda probe: (probe.validity < TESTABLE, probe.heavy, len(probe.key)))
+        for program in self.programs:
+            stalled = [probe for probe in probes if _timed_out(probe.behaviour(program))]
+            for probe in stalled:
+                self._pass_over(program, probe)
+            testable = [probe for probe in stalled if probe.validity >= TESTABLE]
+            for probe in dict.fromkeys(stalled[:1] + testable[-1:]):
+                del probe.by[program]
+                self.ledger.run([program], [probe], self.ledger.full_seconds())
+                if _timed_out(probe.behaviour(program)):
+                    probe.heavy = probe.heavy and not self.space.bounded
+                    break
+
+    def repeat(self, probes: Sequence[Probe]) -> None:
+        """Run inputs again, in another order, and note whose results change."""
+        quick = [p for p in dict.fromkeys(probes) if not any(map(_timed_out, p.outcomes))]
+        again = [Probe(probe.input, probe.validity) for probe in quick]
+        self.ledger.run(self.programs, again[::-1], self.ledger.brief_seconds())
+        comparison = self.ledger.task.comparison
+        for probe, second in zip(quick, again, strict=True):
+            for program in self.programs:
+                one, other = probe.behaviour(program), second.behaviour(program)
+                if one and other and not _timed_out(other) and not alike(one, other, comparison):
+                    probe.unsteady = sorted({*probe.unsteady, program})
+
+    def _pass_over(self, program: str, probe: Probe) -> None:
+        probe.record(program, _PASSED_OVER, self.ledger.task.comparison)
+
+
+def _timed_out(behaviour: Behaviour | None) -> bool:
+    return behaviour is not None and behaviour.status == "timeout"
+
+
+def _is_light(behaviour: Behaviour | None) -> bool:
+    if behaviour is None or behaviour.status not in ("ok", "error"):
+        return False
+    value = behaviour.value
+    if isinstance(value, int):
+        return value.bit_length() <= 20_000
+    return not hasattr(value, "__len__") or len(value) <= (5000 if isinstance(value, str) else 300)
