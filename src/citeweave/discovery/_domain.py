@@ -1,6 +1,7 @@
 """What a domain is made of. The built-in ones and the user's are declared alike."""
 
 import ast
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,7 +72,7 @@ def interface_of(source: str) -> str:
     lines = source.splitlines()
     for node in reversed(ast.parse(source).body):
         _empty(node, lines)
-    return "\n".join(lines).replace("\n\n\n\n", "\n\n\n").rstrip() + "\n"
+    return re.sub(r"\n{2,}(?=def |class |@)", "\n\n\n", "\n".join(lines)).rstrip() + "\n"
 
 
 def _empty(node: ast.stmt, lines: list[str]) -> None:

@@ -13,7 +13,13 @@ from citeweave.core.errors import InputError
 from citeweave.core.tables import identifier
 from citeweave.discovery._domain import Dataset
 from citeweave.discovery._own_data import files_in
-from citeweave.discovery.builtin._files import data_files, numbers_in, read_arrays, read_frame
+from citeweave.discovery.builtin._files import (
+    columns_as_numbers,
+    data_files,
+    numbers_in,
+    read_arrays,
+    read_frame,
+)
 from citeweave.discovery.builtin._labelled import Array, drawn_from
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".webp", ".tif", ".tiff")
@@ -48,9 +54,9 @@ def _dataset(file: Path, x: Array, labels: NDArray[Any], fewest_classes: int) ->
     classes, y, counts = np.unique(labels.astype(str), return_inverse=True, return_counts=True)
     if not fewest_classes <= len(classes) <= _MOST_CLASSES or counts.min() < _FEWEST_IN_A_CLASS:
         raise InputError(
-            f"{file} has {len(classes):,} classes, the smallest with {counts.min()} of the "
-            f"examples. Give {fewest_classes} to {_MOST_CLASSES}, each with "
-            f"{_FEWEST_IN_A_CLASS} or more."
+            f"{file} has {len(classes):,} classes, and {str(classes[counts.argmin()])[:60]!r} "
+            f"has {counts.min()} of the examples. Give {fewest_classes} to {_MOST_CLASSES}, "
+            f"each with {_FEWEST_IN_A_CLASS} or more."
         )
     images = _as_images(x)
     size = " by ".join(map(str, images.shape[1:3]))
@@ -75,9 +81,14 @@ def _from_file(file: Path) -> Examples:
         frame = read_frame(file)
         named = [name for name in frame.columns if name.strip().lower() in _LABEL_NAMES]
         labels = frame.pop(named[0] if named else frame.columns[-1])
-        return numbers_in(file, (frame * 1).to_numpy()), labels.to_numpy()
+        return columns_as_numbers(file, frame), labels.to_numpy()
     if "" in arrays and arrays[""].ndim == 2 and arrays[""].size:
         return numbers_in(file, arrays[""][:, :-1]), arrays[""][:, -1]
+    if {"x_train", "y_train", "x_test", "y_test"} <= arrays.keys():
+        try:
+            arrays = {n: np.concatenate([arrays[f"{n}_train"], arrays[f"{n}_test"]]) for n in "xy"}
+        except (ValueError, TypeError) as error:
+            raise InputError(f"The two parts of {file} differ in shape. Check them.") from error
     x, y = (next((n for n in ns if n in arrays), None) for ns in (_INPUT_NAMES, _LABEL_NAMES))
     if x is None or y is None:
         raise InputError(f"{file} lacks images or labels. Save it by numpy.savez(x=..., y=...).")

@@ -68,7 +68,19 @@ def read_frame(file: Path) -> "pd.DataFrame":
     tables = list(read_table(file, "data").tables.values())
     if len(tables) != 1:
         raise InputError(f"{file} holds {len(tables)} tables. Give a file with one.")
+    if tables[0].frame.empty:
+        raise InputError(f"{file} has no rows. Check that it is the right file.")
     return tables[0].frame
+
+
+def columns_as_numbers(file: Path, frame: "pd.DataFrame") -> Array:
+    for name, kind in frame.dtypes.items():
+        if kind.kind not in "biuf":
+            raise InputError(
+                f"{file} has text where numbers are needed, in the column {name!r}. "
+                "Correct that column, or remove it."
+            )
+    return frame.to_numpy(dtype=float)
 
 
 def numbers_in(file: Path, array: NDArray[Any]) -> Array:

@@ -8,7 +8,13 @@ import numpy as np
 
 from citeweave.core.errors import InputError
 from citeweave.discovery._domain import Dataset
-from citeweave.discovery.builtin._files import data_files, numbers_in, read_arrays, read_frame
+from citeweave.discovery.builtin._files import (
+    columns_as_numbers,
+    data_files,
+    numbers_in,
+    read_arrays,
+    read_frame,
+)
 from citeweave.discovery.builtin._labelled import Array
 
 BUDGET = 36
@@ -88,7 +94,10 @@ def _tabulated(file: Path) -> Dataset:
     from scipy.stats import rankdata
 
     arrays = read_arrays(file)
-    rows = numbers_in(file, next(iter(arrays.values())) if arrays else read_frame(file).to_numpy())
+    if arrays:
+        rows = numbers_in(file, next(iter(arrays.values())))
+    else:
+        rows = columns_as_numbers(file, read_frame(file))
     if rows.ndim != 2 or not 2 <= rows.shape[1] <= _MOST_DIMENSIONS + 1:
         raise InputError(f"{file} must have 1 to {_MOST_DIMENSIONS} settings a row, then a result.")
     rows = rows[np.isfinite(rows).all(axis=1)]
