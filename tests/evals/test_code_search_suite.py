@@ -7,7 +7,7 @@ from citeweave.coding.running import Runner
 from citeweave.evals.suites.code_search._problems import read_problems
 from citeweave.sandbox import Sandbox
 from tests.services.chat_server import Fault
-from tests.support.medians import RIGHT, TASK, UPPER, playing, role_of
+from tests.support.medians import RIGHT, TASK, UPPER, attack_only_with, playing, role_of
 
 HIDDEN = "def check(candidate):\n    assert candidate([70707, 1]) == 35354\n"
 
@@ -28,7 +28,8 @@ def data(tmp_path):
     return tmp_path / "data"
 
 
-def test_the_search_is_set_beside_best_of_n_and_resumes(chat_server, data, tmp_path):
+def test_the_search_is_set_beside_best_of_n_and_resumes(chat_server, data, tmp_path, monkeypatch):
+    attack_only_with(monkeypatch, [1, 4])
     library = citeweave.open(tmp_path / "library", model=chat_server.model(retries=0))
     arguments = {"suite": "code-search", "data": data, "out": tmp_path / "out"}
     search = playing(UPPER, RIGHT)

@@ -5,6 +5,8 @@ import statistics
 from ast import literal_eval
 from itertools import chain, repeat
 
+from citeweave.coding.contest import Contest
+
 TASK = '''def median(numbers: list[int]) -> float:
     """Return the median of a non-empty list. For an even length, average the middle two.
 
@@ -26,6 +28,15 @@ FIRST = "def median(numbers):\n    return numbers[0]\n"
 def variant(program, number):
     """The same behaviour from other code."""
     return program.replace(":\n", f":\n    numbers = numbers + [0] * {number} * 0\n", 1)
+
+
+def attack_only_with(monkeypatch, *lists):
+    """Puts a few inputs in place of the thousands that the model-free attacker tries."""
+
+    def attack(self, seconds=None):
+        self.propose([(numbers,) for numbers in lists])
+
+    monkeypatch.setattr(Contest, "attack", attack)
 
 
 def write_candidates(folder, **programs):

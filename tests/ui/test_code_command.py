@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import run, run_json
-from tests.support.medians import RIGHT, TASK, UPPER, playing, write_candidates
+from tests.support.medians import RIGHT, TASK, UPPER, attack_only_with, playing, write_candidates
 
 
 @pytest.fixture(autouse=True)
@@ -30,7 +30,8 @@ def test_the_option_that_a_dispute_suggests_settles_it():
     assert found["program"] == Path("out/program.py").read_text()
 
 
-def test_rulings_on_standard_input_write_line_breaks_as_escapes(tmp_path):
+def test_rulings_on_standard_input_write_line_breaks_as_escapes(tmp_path, monkeypatch):
+    attack_only_with(monkeypatch)
     Path("larger.txt").write_text("Print the larger.\n\nInput:\n1\n2\n\nOutput:\n2\n")
     programs = {"last": "input()\nprint(input())", "sound": "print(max(input(), input()))"}
     write_candidates(tmp_path / "scripts", **programs)
@@ -48,6 +49,7 @@ def test_the_status_is_1_only_with_no_program(model):
     assert "missing.md" in run_json("code", "missing.md", status=1)["error"]
 
 
-def test_the_tool_compares_candidates():
+def test_the_tool_compares_candidates(monkeypatch):
+    attack_only_with(monkeypatch)
     arguments = '{"task": "median.py", "candidates": ["mine"], "expect": ["[1, 2] => 1.5"]}'
     assert "sound" in run_json("tool", "run", "code", "--args", arguments)["result"]["chosen"]

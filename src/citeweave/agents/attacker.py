@@ -58,7 +58,8 @@ class Attacker:
             return "Write 3 new, short, valid inputs, each in its own ``` block. Give no outputs."
         like = show_input(task, task.examples[0].input) if task.examples else "..."
         return (
-            "Write 5 new test calls with short, valid, literal arguments, one on each line, like:\n"
+            "Do not repeat any program. Write only 5 new test calls with short, valid, literal "
+            "arguments, one on each line, like:\n"
             f"{task.entry_point}({like if len(like) < _TOKENS else '...'})"
         )
 

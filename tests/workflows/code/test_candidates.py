@@ -8,12 +8,18 @@ from tests.support.medians import (
     RIGHT,
     TASK,
     UPPER,
+    attack_only_with,
     playing,
     prompt_of,
     role_of,
     variant,
     write_candidates,
 )
+
+
+@pytest.fixture(autouse=True)
+def _few_inputs(monkeypatch):
+    attack_only_with(monkeypatch, [1, 4], [9, 2, 5, 7], [8, 8, 1], [-3, 6])
 
 
 @pytest.fixture

@@ -1,11 +1,12 @@
 import json
+import re
+from statistics import median
 from types import SimpleNamespace
 
 import pytest
 
 import citeweave
 from citeweave.agents.attacker import OPENINGS
-from citeweave.coding.contest import Contest
 from citeweave.workflows.code._state import Search
 from tests.services.chat_server import HANG, Fault
 from tests.support.medians import (
@@ -15,6 +16,7 @@ from tests.support.medians import (
     TASK,
     UPPER,
     WISE,
+    attack_only_with,
     playing,
     prompt_of,
     role_of,
@@ -27,7 +29,7 @@ EVEN = "median([1, 4])\nmedian([1, 2, 3])"
 @pytest.fixture(autouse=True)
 def _only_the_model_attacks(monkeypatch):
     """So that every test found here is the work of the attacker's tree."""
-    monkeypatch.setattr(Contest, "attack", lambda self, seconds=None: None)
+    attack_only_with(monkeypatch)
 
 
 def searched(coder, tmp_path, **options):
@@ -46,7 +48,7 @@ def test_the_first_passer_loses_to_a_found_test(coder, chat_server, tmp_path):
 
     assert found.program.strip().endswith(RIGHT.strip())
     [test] = found.tests
-    assert (test.input, test.expected, test.basis) == ("[1, 4]", "2.5", "arbiter")
+    assert (float(test.expected), test.basis) == (median(json.loads(test.input)), "arbiter")
     assert test.defeated == ["attempt-1", "attempt-2"]
     assert "attempt-1" not in search.pool
     assert [one.reward for one in search.attempts[:3]] == pytest.approx([0.9, 0.4, 1.0])
@@ -84,7 +86,9 @@ def test_a_wrong_label_is_overturned_and_its_penalty_returned(coder, chat_server
     found, search = searched(coder, tmp_path)
 
     [test] = found.tests
-    assert (test.expected, test.overturned, test.defeated) == ("2.5", "4", ["attempt-1"])
+    numbers = json.loads(test.input)
+    assert (float(test.expected), int(test.overturned)) == (median(numbers), max(numbers))
+    assert test.defeated == ["attempt-1"]
     assert [one.reward for one in search.attempts[:2]] == pytest.approx([0.9, 1.0])
     assert found.chosen != "attempt-1"
 
@@ -160,16 +164,21 @@ def test_a_stopped_run_resumes(coder, chat_server):
 
 
 def test_a_program_on_standard_input(coder, chat_server):
+    def larger(request):
+        numbers = re.search(r"this input\?\n```\n(.*)", prompt_of(request))[1].split()
+        return f"Answer: {max(numbers)}"
+
     task = "Print the larger of two integers.\n\nInput:\n1 2\n\nOutput:\n2\n"
     chat_server.script(
         "```python\nprint(input().split()[1])\n```",
         "```python\nprint(max(map(int, input().split())))\n```",
         "```\n7 3\n```",
-        "Answer: 7",
+        larger,
     )
     found = coder.code(task, calls=5)
     assert found.chosen == "attempt-2"
-    assert [(test.input, test.expected.strip()) for test in found.tests] == [("7 3\n", "7")]
+    [test] = found.tests
+    assert (test.expected.strip(), test.basis) == (max(test.input.split()), "arbiter")
 
 
 def test_outlandish_inputs_and_rulings_do_no_harm(coder, chat_server):
@@ -185,4 +194,5 @@ def test_outlandish_inputs_and_rulings_do_no_harm(coder, chat_server):
     ruling = "Answer: NONE, [0] * 10**12"
     chat_server.script(playing(UPPER, RIGHT, inputs=inputs, arbiter=lambda prompt: ruling))
     found = coder.code(TASK, calls=6)
-    assert [dispute.input for dispute in found.disputes] == ["[1, 4]"]
+    assert len(found.disputes) == 1
+    assert "arbiter" not in {test.basis for test in found.tests}

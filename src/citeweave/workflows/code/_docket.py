@@ -53,9 +53,13 @@ def next_hearing(turn: Turn) -> Hearing | None:
 
 def _is_fruitless(latest: Sequence[Hearing], programs: int) -> bool:
     """An arbiter that cannot decide is dropped. One that rejects inputs waits for a new program."""
-    return _MOST_FRUITLESS == sum(
-        one.outcome == "undecided" or (one.outcome == "rejected" and len(one.entered) == programs)
-        for one in latest
+    return (
+        sum(
+            one.outcome == "undecided"
+            or (one.outcome == "rejected" and len(one.entered) == programs)
+            for one in latest
+        )
+        == _MOST_FRUITLESS
     )
 
 
