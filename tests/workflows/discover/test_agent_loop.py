@@ -82,7 +82,8 @@ def test_a_gain_within_noise_is_dropped(library, task, chat_server):
 
 
 def test_rubbish_costs_only_its_calls(library, task, chat_server):
-    chat_server.script("I cannot.", "", "", "```python\ndef (\x1b[2J\0```", reply(BASELINE), "")
+    garbled = "\ud800\x1b[2J\n```python\ndef (\x1b[2J\0\ud800```"
+    chat_server.script("I cannot.", "", "", garbled, reply(BASELINE), "")
     found = library.discover(task, calls=6, seeds=2)
     assert outcomes(found) == ["unusable", "unusable", "failed", "repeated"]
     assert (found.verdict, found.calls, len(chat_server.requests)) == ("unchanged", 6, 6)

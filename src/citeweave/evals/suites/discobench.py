@@ -3,6 +3,8 @@ from functools import partial
 from itertools import zip_longest
 from typing import cast
 
+from scipy.stats import binomtest
+
 from citeweave.agents.discoverer import read_prompt
 from citeweave.core.discoveries import Discovery
 from citeweave.core.errors import InputError
@@ -65,15 +67,13 @@ class DiscoBench(Suite):
         return Outcome(scores=scores | by_domain, details=result.model_dump())
 
     def bounds(self, metric: str, values: list[float]) -> dict[str, float]:
+        interval = across_tasks(values)
         if metric.endswith("success"):
-            from scipy.stats import binomtest
-
-            low, high = binomtest(round(sum(values)), len(values)).proportion_ci(method="wilson")
-        elif metric.endswith("gain") and len(values) > 1:
-            low, high = (interval := across_tasks(values)).low, interval.high
-        else:
+            share = binomtest(round(sum(values)), len(values)).proportion_ci(method="wilson")
+            interval.low, interval.high = float(share.low), float(share.high)
+        if metric.endswith(("improved", "holds")) or interval.low is None or interval.high is None:
             return {}
-        return {f"{metric}_low": float(low), f"{metric}_high": float(high)}
+        return {f"{metric}_low": interval.low, f"{metric}_high": interval.high}
 
     def _discovery(self, spec: TaskSpec) -> Discovery:
         """A run of its own, so that one that was cut short goes on from its last reply."""

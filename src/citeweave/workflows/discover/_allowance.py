@@ -1,5 +1,6 @@
 """The calls and the time that a search may use."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -18,11 +19,8 @@ class SpentError(Exception):
 class Calls(Budget):
     """Allows exactly `calls` replies, whatever the model's settings say of one run."""
 
-    def __init__(
-        self, model: ChatModel, calls: int, spent: dict[str, int] | None, stop: threading.Event
-    ) -> None:
-        runs = -(-calls // model.settings.steps)
-        super().__init__(calls, model.settings.tokens * runs, spent, stop)
+    def __init__(self, calls: int, spent: dict[str, int], stop: threading.Event) -> None:
+        super().__init__(calls, sys.maxsize, spent, stop)
 
     def admit(self, tokens: int) -> None:
         if self.spent["steps"] >= self._steps:

@@ -94,6 +94,8 @@ def _headline(search: Search, verdict: Verdict) -> str:
         f", and {train} on meta-train." if train else "."
     )
     if verdict == "holds":
+        if lower := [name for name, gain in test.by_dataset.items() if gain < 0]:
+            figures += f" That is a mean: the score fell on {escape(', '.join(lower))}."
         return f"**The improvement holds on data that the agent never saw.** {figures}"
     standing = "worse than" if test.is_worse else "within noise of"
     # From a bare interface, or by a lucky edit, there may have been no improvement to lose.
@@ -124,13 +126,10 @@ def _worded(search: Search, verdict: Verdict, folder: Path) -> str:
 
 
 def _diff(search: Search) -> str:
-    lines = (
-        line
-        for name, source in search.modules.items()
-        for line in difflib.unified_diff(
-            _lines(search.start[name]), _lines(source), *(f"{s}/{module_file(name)}" for s in "ab")
-        )
-    )
+    lines: list[str] = []
+    for name, source in search.modules.items():
+        old, new, file = _lines(search.start[name]), _lines(source), module_file(name)
+        lines += difflib.unified_diff(old, new, f"a/{file}", f"b/{file}")
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
     )

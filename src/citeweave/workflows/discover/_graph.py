@@ -101,7 +101,7 @@ class _Nodes:
         model, situation = required(self._model()).sampling(), situation_of(search)
         announce(f"Attempt {len(search.attempts) + 1}: asking for an edit to {situation.target}")
         with _on_the_clock(request, search) as stop:
-            calls = Calls(model, request.calls, search.spent, stop)
+            calls = Calls(request.calls, search.spent, stop)
             try:
                 search.edit = propose_edit(model, calls, situation)
             finally:
