@@ -1,6 +1,6 @@
 """Reading a task and its candidates. Nothing that is read is run."""
 
-from citeweave.coding.reading._files import read_candidates
+from citeweave.coding.reading._files import is_a_stub, read_candidates
 from citeweave.coding.reading._task import read_task, with_tests
 
-__all__ = ["read_candidates", "read_task", "with_tests"]
+__all__ = ["is_a_stub", "read_candidates", "read_task", "with_tests"]

@@ -15,9 +15,10 @@ from citeweave.ingest.files.source import Source
 MAX_FILES = 1000
 MAX_BYTES = 2_000_000_000
 
-Kind = Literal["papers", "table", "text", "flat_model", "problem", "other"]
+Kind = Literal["papers", "table", "text", "flat_model", "problem", "program", "other"]
 """A `flat_model` is MPS or LP. A `problem` is a folder that holds a saved model or an instance."""
 
+_OF_A_FOLDER: tuple[Kind, ...] = ("table", "papers", "program")
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _PERHAPS_TABLES = (".txt", ".dat")
 _LINES_SAMPLED = 10
@@ -45,9 +46,7 @@ class Attachment:
     @property
     def why_unused(self) -> str:
         if self.kind == "other":
-            return (
-                "The chat reads CSV and xlsx tables, text, Markdown, MPS and LP files, and papers."
-            )
+            return "The chat reads CSV, xlsx, text, Markdown, Python, MPS and LP files, and papers."
         return "This message has no use for it."
 
 
@@ -61,10 +60,12 @@ def kind_of(path: Path) -> Kind:
         if is_saved(path) or (path / "instance.json").is_file():
             return "problem"
         kinds = {kind_of(file) for file in _bounded([path])}
-        return "table" if "table" in kinds else "papers" if "papers" in kinds else "other"
+        return next((kind for kind in _OF_A_FOLDER if kind in kinds), "other")
     if path.stat() and not path.is_file():
         raise ValueError("it is not a regular file")
     suffix = path.suffix.lower()
+    if suffix == ".py":
+        return "program"
     if is_model_file(path):
         return "flat_model"
     if holds_papers(path):

@@ -4,13 +4,20 @@ A task is one file, which says whether it claims a message and then runs it. To 
 `TASK` here, and its kind of result in `core.runs`. A message that none claims is about papers.
 """
 
-from citeweave.workflows.ask.tasks import describe, model_words, solve_again, solve_file, unused
+from citeweave.workflows.ask.tasks import (
+    describe,
+    model_words,
+    programs,
+    solve_again,
+    solve_file,
+    unused,
+)
 from citeweave.workflows.ask.tasks._task import Bench, Memory, Message, Task
 
 # In the order in which they are offered a message.
 TASKS = {
     module.TASK.name: module.TASK
-    for module in (describe, solve_file, solve_again, model_words, unused)
+    for module in (programs, describe, solve_file, solve_again, model_words, unused)
 }
 
 

@@ -9,10 +9,6 @@ from citeweave.core.optima import Optimum
 from citeweave.workflows.ask.tasks._task import Done, Memory, Message
 
 SUBJECT = "optimisation"
-SET_A_MODEL = (
-    "Set CITEWEAVE_MODEL and OPENAI_BASE_URL where Citeweave is started; `citeweave doctor` "
-    "checks them."
-)
 
 _HOW_TO_MEND = (
     "**To mend it in this conversation,** attach a corrected table, say “set NAME to NUMBER”, or "

@@ -14,6 +14,11 @@ from citeweave.core.markdown import message as as_markdown
 from citeweave.core.results import Result
 from citeweave.workflows.ask.attachments import Attachment, Kind
 
+SET_A_MODEL = (
+    "Set CITEWEAVE_MODEL and OPENAI_BASE_URL where Citeweave is started; `citeweave doctor` "
+    "checks them."
+)
+
 
 class Memory(BaseModel):
     """What a later message may refer to."""

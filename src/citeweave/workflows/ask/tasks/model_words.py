@@ -11,9 +11,9 @@ from citeweave.agents.router import (
     names_a_goal,
     states_a_problem,
 )
-from citeweave.workflows.ask.tasks._optimising import SET_A_MODEL, Earlier, compared, is_in_hand
+from citeweave.workflows.ask.tasks._optimising import Earlier, compared, is_in_hand
 from citeweave.workflows.ask.tasks._tables import replacements, written
-from citeweave.workflows.ask.tasks._task import Bench, Done, Message, Task, reply
+from citeweave.workflows.ask.tasks._task import SET_A_MODEL, Bench, Done, Message, Task, reply
 
 _GO_ON = re.compile(r"(?:(?:please|now|ok),? )*(?:try again|retry|go on|solve(?: it)?)\W*", re.I)
 _JUST_AN_ORDER = re.compile(r"(?:please )?(?:solve|optimi[sz]e|model)(?: \w+){0,3}\W*", re.I)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from citeweave.agents.amender import wishes_in
 from citeweave.agents.router import amends_a_problem
-from citeweave.workflows.ask.tasks._optimising import SET_A_MODEL, Earlier
-from citeweave.workflows.ask.tasks._task import Bench, Done, Message, Task, reply
+from citeweave.workflows.ask.tasks._optimising import Earlier
+from citeweave.workflows.ask.tasks._task import SET_A_MODEL, Bench, Done, Message, Task, reply
 
 
 def _claims(message: Message) -> bool:
