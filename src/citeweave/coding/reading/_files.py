@@ -1,9 +1,7 @@
 """The files that hold tasks and programs."""
 
-import ast
 import os
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -33,21 +31,6 @@ def read_text(file: Path) -> tuple[str, list[str]]:
     if data.startswith(_DOCUMENTS) or is_binary(text[:4096]):
         raise InputError(f"{file} is not plain text. Save it as text, Markdown or Python.")
     return plain_lines(text), [f"{file.name}: {note}." for note in notes]
-
-
-def is_a_stub(path: Path) -> bool:
-    """Whether a file's last function is described, but has yet to be written."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse(read_text(path)[0]).body
-    except (InputError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    functions = [node for node in body if isinstance(node, ast.FunctionDef)]
-    return bool(functions) and all(
-        isinstance(node, ast.Pass | ast.Raise)
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
-        for node in functions[-1].body
-    )
 
 
 def plain_lines(text: str) -> str:

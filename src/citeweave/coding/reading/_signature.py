@@ -42,6 +42,13 @@ def from_stub(source: str) -> Signature | None:
     return replace(signature, preamble=preamble, helpers=helpers, unwritten=tuple(empty))
 
 
+def is_a_stub(source: str) -> bool:
+    """Whether the last function is described, but has yet to be written."""
+    tree = parse_module(source)
+    functions = list(functions_in(tree)) if tree else []
+    return bool(functions) and _is_empty(functions[-1])
+
+
 def from_prose(text: str) -> list[Signature]:
     """What may be the signature, likeliest first: fenced stubs, then those among the words."""
     found = [each for _, code in _FENCED.findall(text) if (each := from_stub(code))]

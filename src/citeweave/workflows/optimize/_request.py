@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from citeweave.core.errors import InputError
 from citeweave.core.optima import DEFAULT_SECONDS, MAX_CANDIDATES
+from citeweave.core.validation import validated
 
 
 class Request(BaseModel):
@@ -24,13 +25,7 @@ class Request(BaseModel):
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
-        try:
-            request = cls.model_validate(dict(fields))
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise InputError(
-                f"`{first['loc'][0]}` cannot be {first['input']!r}. {first['msg']}."
-            ) from None
+        request = validated(cls, fields)
         if bool(request.problem) == bool((request.text or "").strip()):
             raise InputError("Give the problem once: in words, or as a file or folder.")
         return request

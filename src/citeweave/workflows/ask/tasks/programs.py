@@ -62,9 +62,10 @@ def _run(message: Message, bench: Bench) -> Done:
 
 
 def _gathered(message: Message) -> Memory:
-    from citeweave.coding.reading import is_a_stub
+    from citeweave.coding.reading import is_a_stub, read_text
 
-    stubs = [path for path in message.attached("program") if is_a_stub(path)]
+    files = filter(Path.is_file, message.attached("program"))
+    stubs = [file for file in files if is_a_stub(read_text(file)[0])]
     programs = [path for path in message.attached("program") if path not in stubs]
     return Memory(
         subject=_SUBJECT,
