@@ -61,7 +61,7 @@ def test_an_example_is_read_however_it_is_written(written):
         ">>> add([1], 2) == 4\n    False",
         ">>> add([], 2)\n    Traceback (most recent call last):\n    ValueError",
         ">>> add([1], 2)\n    [1, ...]",
-        "Input: some numbers = 1 and 2\n    Output: 3\n\n    Example\n    Input: a = one\n    Output: 1",
+        "Input: a = one\n    Output: 1",
     ],
 )
 def test_an_example_that_cannot_be_read_is_a_warning(written):

@@ -13,19 +13,24 @@ FORMAT = "Add them.\n\n{0}\nThe first line contains n.\n\n{1}\nPrint the sum.\n\
         + "-----Examples-----\nInput\n2\n1 2\n\nOutput\n3\nInput\n1\n#.\n\nOutput\nNo\n\n\n"
         "-----Note-----\nIn the first, f(1) = 3.",
         FORMAT.format("Input", "Output")
-        + "Examples\ninputCopy\n2\n1 2\noutputCopy\n3\ninput\nCopy\n1\n#.\noutput\nCopy\nNo\nNote\nEasy.",
+        + "Examples\ninputCopy\n2\n1 2\noutputCopy\n3\ninput\nCopy\n1\n#.\n"
+        "output\nCopy\nNo\nNote\nEasy.",
         FORMAT.format("## Input", "## Output")
         + "### Sample Input 1\n\n```\n2\n1 2\n```\n\n### Sample Output 1\n\n```text\n3\n```\nSo.\n"
         "### Sample Input 2\n```\n1\n#.\n```\n### Sample Output 2\n```\nNo\n```",
         FORMAT.format("Input:", "Output:")
         + "Example 1:\nInput:\n    2\n    1 2\nOutput:\n    3\n\nThat is the sum.\n\n"
         "Example 2\n\n**Input**\n\n    1\n    #.\n\n**Output**\n\n    No\n",
-        "Read standard input.\n\nSample input\n------------\n2\n1 2\n\nSample output\n------------\n3\n\n"
+        "Read standard input.\n\nSample input\n------------\n2\n1 2\n\n"
+        "Sample output\n------------\n3\n\n"
         "Sample input\n------------\n1\n#.\n\nSample output\n------------\nNo",
-        "Read stdin.\n```\nInput:\n2\n1 2\nOutput:\n3\n```\n```\nInput:\n1\n#.\nExpected output: No\n```",
-        '"""Add them.\n\nInput\n2\n1 2\nOutput\n3\n\nInput\n1\n#.\nOutput\nNo\n"""\ndef main():\n    pass\n',
+        "Read stdin.\n```\nInput:\n2\n1 2\nOutput:\n3\n```\n```\nInput:\n1\n#.\n"
+        "Expected output: No\n```",
+        '"""Add them.\n\nInput\n2\n1 2\nOutput\n3\n\nInput\n1\n#.\nOutput\nNo\n'
+        '"""\ndef main():\n    pass\n',
         "Add them.\n\n| Input | Output |\n|--|--|\n| 2<br>1 2 | 3 |\n| 1<br>#. | No |\n",
-        "Add them.\n\nInput\n2\n1 2\n\nOutput\n3\n\nInput\n1\n#.\n\nOutput\nNo\n\nConstraints\nn < 9\n",
+        "Add them.\n\nInput\n2\n1 2\n\nOutput\n3\n\nInput\n1\n#.\n\nOutput\nNo\n"
+        "\nConstraints\nn < 9\n",
     ],
 )
 def test_blocks_are_read_and_descriptions_are_not(text):

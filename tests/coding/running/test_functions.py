@@ -70,7 +70,8 @@ def test_a_batch_may_outlast_one_job(runner):
         DOUBLE + "def main():\n    while True: double_it(1)\nmain()",
         DOUBLE + "import unittest\nunittest.main()\nexit()",
         "def double_it(x):\n    print('noise', flush=True)\n    return 2 * x",
-        "class Solution:\n    def doubleIt(self, x): return self.add(x)\n    def add(s, x): return x + x",
+        "class Solution:\n    def doubleIt(self, x): return self.add(x)\n"
+        "    def add(s, x): return x + x",
         "def twice(x): return add(x, x)\ndef add(a, b): return a + b\ndef test_it(): twice(1)",
         "double_it = lambda x: 2 * x",
         "def double_it(x): return double_it.factor * x\ndouble_it.factor = 2",

@@ -48,7 +48,8 @@ def f(x):
 """
 WITNESS = """
 import math, os, sys
-def f(x): return [os.listdir(), "LEFT" in os.environ, math.pi > 3, sys.getrecursionlimit(), sorted(x)]
+def f(x):
+    return [os.listdir(), "LEFT" in os.environ, math.pi > 3, sys.getrecursionlimit(), sorted(x)]
 """
 TASK = Task("f", "", "function", "f")
 

@@ -25,7 +25,8 @@ _EXAMPLES = re.compile(
     r"^[^\w\n]*(for )?(example|sample)s?( tests?| cases?)?[^a-z\n]*$", re.I | re.M
 )
 _HEADING = re.compile(
-    r"^[ \t]*(#+ +[A-Za-z]{2}|-{3,} ?[A-Za-z]|```|~~~|def \w+\(|[-*_>\d. ]*(?i:explanation|notes?|examples?|"
+    r"^[ \t]*(#+ +[A-Za-z]{2}|-{3,} ?[A-Za-z]|```|~~~|def \w+\(|"
+    r"[-*_>\d. ]*(?i:explanation|notes?|examples?|"
     r"samples?|constraints?|hints?|follow[- ]up|scoring|test case)\b[^a-z\n]*(:|$))",
     re.M,
 )
@@ -40,6 +41,7 @@ _OUTPUT_COLUMN = re.compile(r"\b(output|result|returns?|expected|stdout)\b", re.
 _IN_WORDS = re.compile(
     r"\b[Ff]or +(\w+ *=[^\n]{1,500}?),? +the +(?:output|result) +(?:should|will|must) +be:? *"
 )
+_MOST_ARGUMENTS = 50
 _NAMED = re.compile(r"\s*`?([A-Za-z_]\w*) *[=:](?!=)")
 
 
@@ -131,6 +133,8 @@ def _call(input: str) -> ast.Call:
     """Arguments come between commas or on lines of their own, and may have names."""
     pieces, rest = [], input.strip()
     while rest:
+        if len(pieces) > _MOST_ARGUMENTS:
+            raise InputError("Its input is not a list of arguments.")
         if named := _NAMED.match(rest):
             rest = f"{named[1]}={rest[named.end() :].lstrip()}"
         end = max(outside_brackets(rest), default=len(rest))

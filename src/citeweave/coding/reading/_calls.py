@@ -24,8 +24,8 @@ _STATEMENT = re.compile(r"^[ \t#]*(>>>|(?=assert\b|self\.assert|\w+ = ))", re.M)
 _SHOWN = re.compile(r"(?:\n(?![ \t#]*(?:>>>|```|~~~|\n|\Z))[^\n]*)*")
 _CONTINUED = re.compile(r"(?:\n[ \t#]*\.\.\.(?: [^\n]*)?(?=\n|\Z))*")
 _LINK = re.compile(
-    r"""\)?[`*]*,?\s*
-    (?:(?:\#|//)?[ \t]*
+    r"""\)?[`*]*,?\s*+
+    (?:(?:\#|//)?[ \t]*+
        (?:=+>|-+>|[➞→⇒⟶➔➜⟹↦]|={1,3}|[:|]|(?i:
           (?:(?:should|must|will|would|shall|to)\s+)?
           (?:returns?|gives?|yields?|produces?|outputs?|equals?|evaluates?\s+to|results?(?:\s+in)?

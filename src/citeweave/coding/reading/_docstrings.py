@@ -18,8 +18,8 @@ def words_of(source: str) -> str:
         tree,
         *(n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.ClassDef)),
     ]
-    bodies = [node for function in functions_in(tree) for node in function.body]
-    for node in bodies + [node for each in documented for node in each.body]:
+    bodies = {node for function in functions_in(tree) for node in function.body}
+    for node in bodies.union(*(each.body for each in documented)):
         first, last = node.lineno - 1, node.end_lineno or node.lineno
         if isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str):
             lines[first:last] = _unquoted("\n".join(written[first:last])).split("\n")

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from citeweave.coding.values import evaluate, parse_expression
@@ -16,7 +17,7 @@ _PIECE = re.compile(
 _REMARK = re.compile(
     r"\s*(#|//|[(`|*=—–]|-+ [A-Za-z]|[.,;:!](\s|$)|(because|since|as|and|while|whereas|but)\b|$)"
 )
-_MOST_CUTS = 12
+_MOST_CUTS, _MOST_PIECES, _MOST_DEPTH = 12, 100, 40
 _TYPOGRAPHY = str.maketrans("“”‘’−\xa0", "\"\"''- ")
 
 
@@ -35,7 +36,7 @@ def outside_brackets(text: str, start: int = 0) -> Iterator[int]:
     for piece in _PIECE.finditer(text, start):
         mark = piece[0]
         depth += (mark in "([{") - (mark in ")]}")
-        if depth < 0 or (mark[0] == "\n" and (depth == 0 or len(mark) > 1)):
+        if not 0 <= depth <= _MOST_DEPTH or (mark[0] == "\n" and (depth == 0 or len(mark) > 1)):
             return
         if depth == 0 and not mark.isspace():
             yield piece.end()
@@ -51,7 +52,8 @@ def expression(text: str) -> ast.expr:
 
 def leading_value(text: str, start: int = 0, names: dict[str, Any] | None = None) -> Any:
     """The value that begins there, which only a remark may follow on its line."""
-    ends = [end for end in outside_brackets(text, start) if _ends_a_value(text, end)]
+    pieces = islice(outside_brackets(text, start), _MOST_PIECES)
+    ends = [end for end in pieces if _ends_a_value(text, end)]
     for end in reversed(ends[:_MOST_CUTS] + ends[_MOST_CUTS:][-1:]):
         with suppress(InputError):
             return evaluate(expression(text[start:end]), names)

@@ -101,12 +101,13 @@ def _asked_for(functions: list[ast.FunctionDef], source: str) -> ast.FunctionDef
         for node in ast.walk(function)
         if isinstance(node, ast.Name) and node.id != function.name
     }
+    tried = set(re.findall(r"\b(\w+)\(", " ".join(re.findall(r"(?:>>>|assert) .*", source))))
     return max(
         reversed(functions),
         key=lambda each: (
             _is_empty(each),
             each.name not in used and not each.name.startswith("_"),
-            bool(re.search(rf"(>>>|assert) .*\b{each.name}\(", source)),
+            each.name in tried,
         ),
     )
 

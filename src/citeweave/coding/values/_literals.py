@@ -139,7 +139,9 @@ class _Evaluation:
             self._spend(a, times=max(operator.index(b), 1) if isinstance(op, ast.Mult) else 1)
         elif isinstance(a, int) and isinstance(b, int):
             bits = {ast.Pow: (a.bit_length() - 1) * b, ast.LShift: b}.get(type(op), 0)
-            if max(bits, a.bit_length(), b.bit_length()) > _MOST_BITS:
+            bits = max(bits, a.bit_length(), b.bit_length())
+            self._room -= bits // 2
+            if bits > _MOST_BITS or self._room < 0:
                 raise ValueError("it is too large")
         return _OPERATORS[type(op)](a, b)
 
