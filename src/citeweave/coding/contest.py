@@ -192,6 +192,9 @@ class Contest:
         if self._judgement is None:
             ledger = self._ledger
             ledger.run(ledger.programs(), ledger.examples, ledger.full_seconds())
-            ledger.run(ledger.contenders(), list(ledger.probes.values()), ledger.brief_seconds())
+            probes = sorted(
+                ledger.probes.values(), key=lambda p: (p.heavy, -p.validity, len(p.key))
+            )
+            ledger.run(ledger.contenders(), probes, ledger.brief_seconds())
             self._judgement = Judgement(ledger, self._evidence)
         return self._judgement

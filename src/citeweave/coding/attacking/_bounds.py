@@ -1,6 +1,7 @@
 """Inequalities in a statement, such as `1 <= k < len(xs)` or `$1 \\le n, m \\le 2 \\cdot 10^5$`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
@@ -33,6 +34,15 @@ _CHAIN = re.compile(rf"(?<![\w.^*/+]){_SIDE}(?: ?[<>]=? ?{_SIDE})+")
 _RANGE = re.compile(
     rf"(?:between|from|range(?: of| from)?) [\[(]?({NUMBER})(?: and | to |, ?|\.\.)({NUMBER})"
 )
+
+_LIMITS = {
+    "<": r"(?:less|smaller|fewer|lower) than|below",
+    "<=": r"at most|up to|(?:no|not) (?:be )?(?:more|greater|larger|longer) than|not exceed(?:ing)?"
+    r"|(?:less|smaller) than or equal to",
+    ">": r"(?:greater|larger|more) than|above",
+    ">=": r"at least|(?:no|not) (?:be )?(?:less|smaller) than|(?:greater|larger) than or equal to",
+}
+_LIMIT = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _LIMITS.values())}) ({NUMBER})")
 
 
 @dataclass(frozen=True)
@@ -75,9 +85,17 @@ def inequalities(text: str) -> list[Inequality]:
     return found
 
 
-def ranges(text: str) -> list[tuple[int, float, float]]:
-    """Where the words give a range, and its ends."""
-    return [(m.start(), number(m[1]), number(m[2])) for m in _RANGE.finditer(text)]
+def worded_limits(text: str) -> Iterator[tuple[re.Match[str], Inequality]]:
+    """Limits such as "at most 9" and "between 1 and 9", on a variable that is left unnamed."""
+    subject = Term("?")
+    for match in _RANGE.finditer(text):
+        yield match, Inequality(Term(offset=number(match[1])), subject)
+        yield match, Inequality(subject, Term(offset=number(match[2])))
+    for match in _LIMIT.finditer(text):
+        sign = next(sign for sign, said in zip(_LIMITS, match.groups(), strict=False) if said)
+        limit = Term(offset=number(match[5]))
+        small, big = (subject, limit) if sign[0] == "<" else (limit, subject)
+        yield match, Inequality(small, big, strict=len(sign) == 1)
 
 
 def number(text: str) -> float:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Literal
 
 from citeweave.coding.attacking._bounds import NUMBER, Inequality, number
 from citeweave.coding.attacking.domains import Facts
@@ -76,6 +78,28 @@ def promises(clause: str) -> Iterator[tuple[re.Match[str], Change]]:
             # "Sort it in increasing order" is an instruction.
             if "order" not in match[0] or not re.search(r"\b(sort|arrange|order) ", clause, re.I):
                 yield match, _setter(rule(match))
+
+
+def subject_of(clause: str, limit: re.Match[str]) -> Literal["length", "value"] | None:
+    """What a worded limit is about. None for one that picks things out, as in "those below 9"."""
+    before, after = clause[: limit.start()], clause[limit.end() :]
+    if re.search(r"\b(that|which|those|where|whose|with)\b(?! (a )?(length|size))", before[-40:]):
+        return None
+    if re.match(r" (\w+ )?(elements|items|characters|letters|numbers|integers|words)", after):
+        return "length"
+    if re.match(r" (?!and|or|inclusive|in |by )[a-z]", after):
+        return None
+    if re.search(r"\b(length|size)\b", before, re.I):
+        return "length"
+    is_claim = re.search(
+        r"\b(is|are|be|does|do|integers?|numbers?|lies?|each)\b( \w+){0,2},? ?\(?$", before
+    )
+    return "value" if is_claim else None
+
+
+def of_length(bound: Inequality) -> Inequality:
+    small, big = (replace(term, length=bool(term.name)) for term in (bound.small, bound.big))
+    return Inequality(small, big, bound.strict)
 
 
 def apply_bound(facts: Facts, bound: Inequality, *, whole: bool, is_text: bool) -> None:

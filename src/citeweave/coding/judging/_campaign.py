@@ -68,7 +68,7 @@ class Campaign:
         probes.sort(key=lambda probe: len(probe.key))
         self.tried += len(probes)
         heavy = self._trials.scouted([probe for probe in probes if probe.heavy])
-        probes = [probe for probe in probes if not probe.heavy] + heavy
+        probes = [*(probe for probe in probes if not probe.heavy), *heavy]
         self._trials.run(self._trials.programs, probes)
         for probe in probes:
             self._ledger.keep(probe)

@@ -1,5 +1,6 @@
 """A ruling on every input: what is expected there, on what basis, and who fails it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,11 @@ WORTH_SHOWING = 0.25
 _MAJORITY = 0.55
 _CLOSE = 0.15
 _DISTRUST = {"user": 0.01, "arbiter": 0.2}
+_MANY_ANSWERS = re.compile(
+    r"(print|output|return)\s+any\s*(one\s*)?(of\s+them|valid|such|answer|solution|[.,;])"
+    r"|any\s+(of\s+them|valid\s+\w+)\s+(is|will\s+be)\s+accepted",
+    re.I,
+)
 _STRENGTH = {"user": 4, "example": 4, "arbiter": 3, "crash": 2, "vote": 1}
 
 
@@ -41,6 +47,7 @@ class Judgement:
         self.ledger = ledger
         self.evidence = evidence
         self.contenders = ledger.contenders()
+        self.has_many_answers = bool(_MANY_ANSWERS.search(ledger.task.statement))
         self._programs = ledger.programs()
         self._copies = ledger.copies()
         labels = standing_labels(ledger, evidence, self.contenders)
@@ -122,7 +129,7 @@ class Judgement:
     def _vote(self, probe: Probe) -> Ruling:
         groups = probe.sides(self.contenders)
         total = sum(self._weight(group) for _, group in groups) or 1.0
-        ruling = Ruling(probe, probe.validity * self._acceptance(groups))
+        ruling = Ruling(probe, probe.validity * self._acceptance(probe.groups(self.contenders)))
         ruling.divergence = 1 - sum((self._weight(group) / total) ** 2 for _, group in groups)
         if ruling.validity < TESTABLE:
             return ruling
@@ -140,7 +147,7 @@ class Judgement:
         """Whether the first side wins. Weights alone never let one program outvote another."""
         heads = sum(self._copies[program] for program in sides[0])
         share = self._weight(sides[0]) / sum(map(self._weight, sides))
-        return heads > 1 and share >= _MAJORITY
+        return not self.has_many_answers and heads > 1 and share >= _MAJORITY
 
     def _acceptance(self, groups: list[tuple[Behaviour, list[str]]]) -> float:
         """One crash says nothing against an input. Many do, and so does a deliberate refusal."""

@@ -1,5 +1,6 @@
 """What each program did on each input."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +22,9 @@ def input_key(given: Input) -> str:
 
 def failure_kind(behaviour: Behaviour) -> str:
     """The exception's name, or else the status."""
-    return behaviour.error.partition(":")[0] if behaviour.status == "error" else behaviour.status
+    if behaviour.status != "error":
+        return behaviour.status
+    return re.split(r"[:,]| \(| [ao]\w line", behaviour.error, maxsplit=1)[0]
 
 
 @dataclass(eq=False)

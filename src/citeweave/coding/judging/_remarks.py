@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citeweave.coding.judging._judgement import Judgement
+from citeweave.coding.judging._judgement import TESTABLE, Judgement
 from citeweave.coding.judging._ledger import Probe
 from citeweave.coding.judging._verdict import MOST_DISPUTES, clip, describe
 from citeweave.coding.values import show_input
@@ -33,6 +33,16 @@ def remarks(judgement: Judgement) -> Iterator[str]:
             f"On {where(reordered[0])} the results differ only in order. If that does not matter, "
             'say "in any order" in the task.'
         )
+    if doubtful := [r for r in judgement.disputes()[:MOST_DISPUTES] if r.validity < TESTABLE]:
+        yield (
+            f"The task may not allow {where(doubtful[0].probe)}, so the difference on it counts "
+            "against no candidate."
+        )
+    if judgement.has_many_answers:
+        yield "The task accepts more than one answer, so outputs were not put to a vote."
+    light = [probe for probe in judgement.probes if not probe.heavy and probe.validity >= TESTABLE]
+    if behind := [p for p in judgement.contenders if _was_spared(judgement, p, light)]:
+        yield f"{who(behind)} ran so slowly that most inputs were left out."
     for ruling in judgement.common_failures()[:1]:
         outcome, _ = ruling.probe.sides(judgement.contenders)[0]
         subject = who(judgement.contenders) if len(judgement.contenders) == 1 else "Every candidate"
@@ -48,6 +58,11 @@ def remarks(judgement: Judgement) -> Iterator[str]:
                 "for speed on so large an input, so that is not counted."
             )
             break
+
+
+def _was_spared(judgement: Judgement, program: str, probes: Sequence[Probe]) -> bool:
+    spared = sum(probe.behaviour(program) is None for probe in probes)
+    return spared > len(probes) / 3 and not any(program in t.losers for t in judgement.tests)
 
 
 def _only_in_order(judgement: Judgement, probe: Probe) -> bool:

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from citeweave.coding.attacking import Space
 from citeweave.coding.judging._judgement import TESTABLE
@@ -14,7 +15,8 @@ from citeweave.core.errors import StoppedError
 
 FEW = 6
 """With up to this many programs, each can be given much more attention."""
-_PATIENCE = 3
+_PATIENCE = 2
+_SLOW_RUNS = 12
 _PASSED_OVER = Behaviour("skipped", error="It had already run out of time too often")
 
 
@@ -27,7 +29,7 @@ class Trials:
         self.programs = ledger.contenders()
         self._deadline = None if seconds is None else time.monotonic() + seconds
         self._stop = stop
-        self._stalls: Counter[tuple[str, bool]] = Counter()
+        self._stalls: Counter[tuple[str, int]] = Counter()
 
     def has_time(self) -> bool:
         if self._stop is not None and self._stop.is_set():
@@ -41,24 +43,27 @@ class Trials:
     def run(self, programs: Sequence[str], probes: Sequence[Probe]) -> None:
         """A program that keeps stalling is passed over, as every stall costs the whole limit."""
         self.has_time()
-        for program in programs:
-            light, heavy = self._stalls[program, False], self._stalls[program, True]
-            for probe in probes if light + heavy >= _PATIENCE else ():
-                if program not in probe.by and (probe.heavy or light >= _PATIENCE):
-                    self._pass_over(program, probe)
-        self.ledger.run(programs, probes, self.ledger.brief_seconds())
+        # A stall skips the rest of a run, so among a few programs each tier has a run of its own.
+        probes = sorted(probes, key=_tier)
+        tiers = [list(tier) for _, tier in groupby(probes, key=_tier)]
+        for batch in tiers if len(self.programs) <= FEW else [probes]:
+            for (program, tier), stalls in self._stalls.items():
+                for probe in batch if stalls >= _PATIENCE and program in programs else ():
+                    if program not in probe.by and _tier(probe) == tier:
+                        self._pass_over(program, probe)
+            self.ledger.run(programs, batch, self.ledger.brief_seconds())
         for probe in probes:
             for outcome, group in probe.groups(programs):
                 if outcome.status in ("timeout", "limit"):
-                    self._stalls.update((program, probe.heavy) for program in group)
+                    self._stalls.update((program, _tier(probe)) for program in group)
 
     def scouted(self, probes: list[Probe]) -> list[Probe]:
-        """Spare a crowd the inputs that most of a few cannot finish, or that give huge outputs."""
+        """Spare a crowd the inputs that a few scouts cannot answer, or that give huge outputs."""
         if len(self.programs) <= FEW:
             return probes
-        scouts = self.programs[:: len(self.programs) // 3][:3]
+        scouts = self.programs[:: len(self.programs) // 4][:4]
         self.run(scouts, probes)
-        return [p for p in probes if sum(_is_light(p.behaviour(scout)) for scout in scouts) >= 2]
+        return [p for p in probes if sum(_is_light(p.behaviour(scout)) for scout in scouts) >= 3]
 
     def confirm_stalls(self) -> None:
         """Give a program that stalled the full time. Only failing then can count against it."""
@@ -77,6 +82,18 @@ class Trials:
                 if _timed_out(probe.behaviour(program)):
                     probe.heavy = probe.heavy and not self.space.bounded
                     break
+                if not probe.heavy:
+                    self._catch_up(program, probes)
+
+    def _catch_up(self, program: str, probes: Sequence[Probe]) -> None:
+        """A program that is slow on every input still meets a few."""
+        missed = [probe for probe in probes if not probe.heavy and not probe.behaviour(program)]
+        for probe in missed[:_SLOW_RUNS]:
+            if self.has_time():
+                probe.by.pop(program, None)
+                self.ledger.run([program], [probe], self.ledger.full_seconds())
+                if _timed_out(probe.behaviour(program)):
+                    return
 
     def repeat(self, probes: Sequence[Probe]) -> None:
         """Run inputs again, in another order, and note whose results change."""
@@ -94,12 +111,17 @@ class Trials:
         probe.record(program, _PASSED_OVER, self.ledger.task.comparison)
 
 
+def _tier(probe: Probe) -> int:
+    """Hanging on a doubtful or heavy input must not keep a program from the ordinary ones."""
+    return 3 if probe.validity < TESTABLE else 2 if probe.heavy else int(probe.validity < 0.8)
+
+
 def _timed_out(behaviour: Behaviour | None) -> bool:
     return behaviour is not None and behaviour.status == "timeout"
 
 
 def _is_light(behaviour: Behaviour | None) -> bool:
-    if behaviour is None or behaviour.status not in ("ok", "error"):
+    if behaviour is None or behaviour.status != "ok":
         return False
     value = behaviour.value
     if isinstance(value, int):

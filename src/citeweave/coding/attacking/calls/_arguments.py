@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from citeweave.coding.attacking._bounds import Inequality, Term, ranges
-from citeweave.coding.attacking._wording import apply_bound, input_clauses, promises
+from citeweave.coding.attacking._bounds import Inequality, Term, worded_limits
+from citeweave.coding.attacking._wording import (
+    apply_bound,
+    input_clauses,
+    of_length,
+    promises,
+    subject_of,
+)
 from citeweave.coding.attacking.domains import Facts
 from citeweave.coding.task import Parameter, Task
 from citeweave.coding.values import parse_literal
@@ -92,13 +98,11 @@ def _read(clause: str, arguments: Sequence[Argument]) -> None:
     for match, change in promises(clause):
         for argument in _meant(clause, match.start(), match.end(), arguments):
             change(argument.facts)
-    for start, low, high in ranges(clause):
-        is_length = bool(re.search(r"\b(length|size)\b", clause[:start], re.I))
-        for argument in _meant(clause, start, start, arguments):
-            if is_length or not argument.is_a(str):
-                term = Term(argument.name, length=is_length)
-                _note(argument, Inequality(Term(offset=low), term))
-                _note(argument, Inequality(term, Term(offset=high)))
+    for match, bound in worded_limits(clause):
+        if about := subject_of(clause, match):
+            for argument in _meant(clause, match.start(), match.start(), arguments):
+                if about == "length" or not argument.is_a(str):
+                    _note(argument, of_length(bound) if about == "length" else bound)
 
 
 def _meant(clause: str, start: int, end: int, arguments: Sequence[Argument]) -> list[Argument]:

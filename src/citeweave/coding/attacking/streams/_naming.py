@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from citeweave.coding.attacking._bounds import Inequality, Term, ranges
-from citeweave.coding.attacking._wording import apply_bound, input_clauses, promises
+from citeweave.coding.attacking._bounds import Inequality, worded_limits
+from citeweave.coding.attacking._wording import apply_bound, input_clauses, promises, subject_of
 from citeweave.coding.attacking.domains import Facts
 from citeweave.coding.attacking.streams._layout import Layout, Place
 
@@ -86,11 +86,10 @@ def column_facts(
         for _, change in promises(clause):
             for place in meant:
                 change(facts[place])
-        for _, low, high in ranges(clause):
-            for place in unnamed:
-                if (kinds[place] is str) == bool(re.search(r"length|characters|letters", clause)):
-                    note(place, Inequality(Term(offset=low), Term("x")))
-                    note(place, Inequality(Term("x"), Term(offset=high)))
+        for match, bound in worded_limits(clause):
+            for place in unnamed if (about := subject_of(clause, match)) else ():
+                if (kinds[place] is str) == (about == "length"):
+                    note(place, bound)
     for name, place in names.items():
         if chain := re.search(rf"\b{name}_(?:1 ?(<=?) ?{name}_2|i ?(<=?) ?{name}_i ?\+)", prose):
             facts[place].ordered = True
