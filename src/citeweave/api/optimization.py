@@ -1,13 +1,11 @@
 """Optimisation, which needs no papers: the library only keeps its runs."""
 
-import os
-import re
 import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from citeweave.api.arguments import StrPath, listed_paths
+from citeweave.api.arguments import StrPath, absolute_paths, is_words
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.core.descriptions import DESCRIBING_SECONDS, Description
 from citeweave.core.optima import DEFAULT_SECONDS, Optimum
@@ -20,8 +18,6 @@ if TYPE_CHECKING:
     from citeweave.workflows.optimize import OptimizeGraph
 
 Paths = StrPath | Iterable[StrPath] | None
-
-_LOOKS_LIKE_A_PATH = re.compile(r"\S+|[^\n]{1,250}\.(?:mps|lp|gz|txt|md|json|py)", re.I)
 
 
 class Optimization(Runs):
@@ -89,7 +85,7 @@ class Optimization(Runs):
 
         token = secrets.token_hex(5)
         own = own_folder(token) if current_watcher() else self._ledger().folder_of(token)
-        file, folder = _absolute([path, own if out is None else out])
+        file, folder = absolute_paths([path, own if out is None else out])
         sandbox, stop = self._sandbox(), stop_signal()
         return describe_model(
             file, folder, sandbox, time_limit=time_limit, stop=stop, progress=self._progress
@@ -113,26 +109,16 @@ def _inputs(
 ) -> dict[str, Any]:
     from citeweave.workflows.optimize import Request
 
-    if text is None and isinstance(problem, str) and _is_words(problem):
+    if text is None and isinstance(problem, str) and is_words(problem):
         problem, text = None, problem
     fields = {
-        "problem": None if problem is None else _absolute([problem])[0],
+        "problem": None if problem is None else absolute_paths([problem])[0],
         "text": redact(text) if isinstance(text, str) else text,
-        "data": _absolute([] if data is None else [data]),
-        "out": None if out is None else _absolute([out])[0],
+        "data": absolute_paths([] if data is None else [data]),
+        "out": None if out is None else absolute_paths([out])[0],
         "candidates": candidates,
         "changes": changes or {},
         "solver": solver,
         "time_limit": time_limit,
     }
     return Request.of(fields).model_dump(mode="json")
-
-
-def _is_words(problem: str) -> bool:
-    exists = os.path.exists(os.path.expanduser(problem))  # noqa: PTH110, PTH111 (never raise)
-    return not (exists or _LOOKS_LIKE_A_PATH.fullmatch(problem))
-
-
-def _absolute(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[Path]:
-    """So that a run can be resumed from any directory."""
-    return [path.absolute() for path in listed_paths(paths)]
