@@ -64,7 +64,7 @@ def test_a_literature_tool_prints_what_its_command_does():
     ("command", "remedy"),
     [
         (["show", "dilut"], "Did you mean `dilute`?"),
-        (["list", "--group", "labs"], "Choose one of: lab, literature"),
+        (["list", "--group", "labs"], "lab, literature, optimization"),
         (["run", "titrate"], 'pip install ".[science]"'),
         (["run", "search"], "`text` is missing"),
         (["run", "search", "--args", "{text: coral}"], "not JSON"),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citeweave.agents.programs import program_in
 from citeweave.core.discoveries import Attempt, Interval
+from citeweave.core.text import clean
 from citeweave.llm import Budget, ChatModel, Message, UnusableReplyError
 
 _REPLY_TOKENS = 2000
@@ -52,7 +53,7 @@ def propose_edit(model: ChatModel, budget: Budget, situation: Situation) -> Edit
         return Edit(situation.target, None, problem="The reply was empty.")
     except ValueError as error:
         return Edit(situation.target, None, problem=str(error))
-    idea = " ".join(reply.partition("```")[0].split()) if "```" in reply else ""
+    idea = clean(reply.partition("```")[0]) if "```" in reply else ""
     return Edit(_module_of(source, situation), source, idea[:_LONGEST_IDEA])
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from citeweave.agents.discoverer import prompt_file
 from citeweave.core.discoveries import FAILED_GAIN, PromptTrial, Tuning
 from citeweave.core.markdown import escape, table
-from citeweave.core.text import counted
+from citeweave.core.text import clean, counted
 from citeweave.workflows.discover._keeping import FORMAT_VERSION, destination, keep, write_texts
 from citeweave.workflows.discover._requests import TuneRequest
 from citeweave.workflows.discover._scoring import across_tasks
@@ -77,7 +77,7 @@ def _worded(tuning: Tuning) -> str:
             f"Intervals are across tasks. Here a task counts for no less than {FAILED_GAIN:+g}, "
             "which is also what it counts for if its modules do not run.",
             "## The prompt",
-            f"> {escape(tuning.prompt)}",
+            f"> {escape(clean(tuning.prompt))}",
             f"It took {counted(tuning.calls, 'call')}. To use it, give "
             f"{escape(tuning.files[0])} to `citeweave discover run --prompt`.",
         ]

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from citeweave.core.discoveries import Attempt, Measurement
 from citeweave.core.markdown import escape, table
-from citeweave.core.text import counted
+from citeweave.core.text import clean, counted
 from citeweave.discovery import TaskSpec
 
 _STARTS = {"baseline": "working baselines", "interface": "bare interfaces"}
@@ -42,7 +42,7 @@ def measured(measurement: Measurement) -> str:
 
 
 def history(attempts: Sequence[Attempt]) -> str:
-    rows = [[str(one.number), one.module, one.summary, one.idea] for one in attempts]
+    rows = [[str(one.number), one.module, clean(one.summary), one.idea] for one in attempts]
     return table(["Attempt", "Module", "Outcome on meta-train", "The model's idea"], rows)
 
 
