@@ -157,7 +157,8 @@ def session(
     except CiteweaveError as error:
         current.finish({}, str(error))
     except KeyboardInterrupt:
-        how = "use `citeweave runs resume`" if current.is_resumable else "run the command again"
+        resume = "find it with `citeweave runs` and use `citeweave runs resume RUN`"
+        how = resume if current.is_resumable else "run the command again"
         current.finish({}, f"Stopped. Finished work is kept; {how} to go on.")
     finally:
         current.close()
