@@ -68,6 +68,7 @@ def test_the_attacker_reads_blocks_of_standard_input():
         ("Answer: 'a'", "output", "'a'"),
         ("Answer: NONE", "none", None),
         ("Answer: NONE, `'b'`", "none", "'b'"),
+        ("Answer: None of them. The right output is ['b'].", "none", "['b']"),
         ("Answer: invalid, as it is empty", "invalid", None),
         ("Answer: C", "unclear", None),
         ("A list is joined.", "unclear", None),
@@ -78,3 +79,11 @@ def test_the_attacker_reads_blocks_of_standard_input():
 def test_the_arbiter_is_understood_or_else_not_guessed_at(reply, kind, output):
     opinion = Arbiter(FUNCTION, saying(reply)).judge("['a'], ''", ["'a'", "None"])
     assert (opinion.kind, opinion.output) == (kind, output)
+
+
+@pytest.mark.parametrize(
+    ("words", "output"),
+    [(", it should be 3 4", "3 4"), (" `no way`", "no way"), (" of these", None)],
+)
+def test_the_arbiters_talk_is_not_taken_for_a_scripts_output(words, output):
+    assert Arbiter(STDIN, saying(f"Answer: NONE{words}")).judge("1\n", ["2\n"]).output == output

@@ -14,7 +14,9 @@ from citeweave.coding.task import Task
 _TOKENS = 400
 _ANSWER = re.compile(r"\banswer(?:[ *]+is)?[ *]*[:=]?[\s*]*(\S.*)", re.I)
 _LETTER = re.compile(r"[(\[`*\"']*(?:(?i:option|output|choice) )?([A-Z])(?:[^\w\s]|\s+is\b|\s*$)")
-_NONE = re.compile(r"\W*(?:none|neither)\b[*`]*[ :,]*(.*)", re.I)
+_NONE = re.compile(r"\W*(?:none|neither)\b[*`]*[ :,.]*(.*)", re.I)
+_QUOTED = re.compile(r"`([^`]+)`")
+_LEAD_IN = re.compile(r"^[A-Za-z ,.]*(?:\b(?:is|be)\b:?|:)")
 _INVALID = re.compile(r"\W*invalid\b", re.I)
 
 
@@ -45,10 +47,21 @@ class Arbiter:
         )
         problem = f"Problem:\n{self.task.statement.strip()}"
         reply = self.ask(paragraphs(problem, *self.notes, question, listed, order), _TOKENS)
-        return opinion_in(reply, options)
+        opinion = _opinion_in(reply, options)
+        if opinion.kind == "none":
+            opinion.output = self._own_output(opinion.output or "")
+        return opinion
+
+    def _own_output(self, words: str) -> str | None:
+        """Any words could be a script's output, so those that are not quoted are taken for talk."""
+        if quoted := _QUOTED.search(words):
+            return quoted[1]
+        output = _LEAD_IN.sub("", words).strip("*. ")
+        is_talk = self.task.kind == "stdin" and " " in output and any(map(str.isalpha, output))
+        return None if is_talk else output or None
 
 
-def opinion_in(reply: str, options: dict[str, str]) -> Opinion:
+def _opinion_in(reply: str, options: dict[str, str]) -> Opinion:
     """The last answer that can be read counts, or else a reply that is only an answer."""
     lines = reply.strip().splitlines()
     for answer in [*_ANSWER.findall(reply)[::-1], *lines[-1:], *lines[:1]]:
@@ -61,5 +74,5 @@ def opinion_in(reply: str, options: dict[str, str]) -> Opinion:
         if _INVALID.match(answer):
             return Opinion(kind="invalid")
         if none := _NONE.match(answer):
-            return Opinion(kind="none", output=none[1].strip("`* ") or None)
+            return Opinion(kind="none", output=none[1])
     return Opinion(kind="unclear")
