@@ -5,6 +5,7 @@ import pytest
 from citeweave.coding.reading import read_task
 from citeweave.coding.task import Example, Parameter
 from citeweave.coding.values import Opaque
+from citeweave.core.errors import InputError
 
 
 def stub(*lines, after=""):
@@ -124,6 +125,8 @@ def test_a_leetcode_page():
         ("Complete this.\n\n    def gcd(p, q):\n\nassert gcd(4, 6) == 2", ["p", "q"]),
         ("Find the greatest common divisor.\nassert gcd(4, 6) == 2", ["x", "y"]),
         ("Return the divisor.\n\nExample\nInput: 4, 6\nOutput: 2", ["x", "y"]),
+        ("The divisor.\n\n- `4, 6` → `2`", ["x", "y"]),
+        ("The divisor. Input: 4, 6 -> Output: 2", ["x", "y"]),
         ("The divisor.\n\n| Input | Output |\n|---|---|\n| `4, 6` | `2` |\n", ["x", "y"]),
         ("The divisor.\n\n| a | b | Result |\n|---|---|---|\n| 4 | 6 | 2 |\n", ["x", "y"]),
     ],
@@ -161,6 +164,12 @@ def test_examples_alone_name_the_function_and_a_misnaming_is_noted():
 def test_what_the_task_allows(words, tolerance, unordered):
     comparison = read_task(stub(words)).comparison
     assert (comparison.tolerance, comparison.unordered) == (pytest.approx(tolerance), unordered)
+
+
+def test_what_cannot_be_compared_is_said():
+    assert "only results" in read_task(stub(">>> add([2, 1])")).warnings[0]
+    with pytest.raises(InputError, match="asks for a class"):
+        read_task("class Stack:\n    def push(self, x): ...")
 
 
 def test_the_humaneval_prompts(shared_data):

@@ -28,6 +28,8 @@ FORMAT = "Add them.\n\n{0}\nThe first line contains n.\n\n{1}\nPrint the sum.\n\
         "Expected output: No\n```",
         '"""Add them.\n\nInput\n2\n1 2\nOutput\n3\n\nInput\n1\n#.\nOutput\nNo\n'
         '"""\ndef main():\n    pass\n',
+        "Given\n\n    2  \n    1 2\n\nit prints\n\n    3\n\nand for the input\n"
+        "```\n1\n#.\n```\nthe output is\n```\nNo\n```",
         "Add them.\n\n| Input | Output |\n|--|--|\n| 2<br>1 2 | 3 |\n| 1<br>#. | No |\n",
         "Add them.\n\nInput\n2\n1 2\n\nOutput\n3\n\nInput\n1\n#.\n\nOutput\nNo\n"
         "\nConstraints\nn < 9\n",

@@ -4,10 +4,12 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 from citeweave.coding.reading._found import Found
+from citeweave.coding.reading._pairs import by_arrows, in_sentences, tabulated
 from citeweave.coding.reading._scanning import expression, leading_value, outside_brackets
 from citeweave.coding.reading._signature import Signature
 from citeweave.coding.values import arguments_of
@@ -36,8 +38,6 @@ _SPECIFYING = re.compile(
     re.I,
 )
 _SENTENCE = re.compile(r"[A-Za-z]+,? [A-Za-z]+,? [A-Za-z]+|^\[Image\]|^\s*([-*_])\1\1+\s*$")
-_TABLE = re.compile(r"^ *\|(.*)\n[ |:-]*-[ |:-]*\n((?: *\|.*\n?)+)", re.M)
-_OUTPUT_COLUMN = re.compile(r"\b(output|result|returns?|expected|stdout)\b", re.I)
 _IN_WORDS = re.compile(
     r"\b[Ff]or +(\w+ *=[^\n]{1,500}?),? +the +(?:output|result) +(?:should|will|must) +be:? *"
 )
@@ -45,8 +45,18 @@ _MOST_ARGUMENTS = 50
 _NAMED = re.compile(r"\s*`?([A-Za-z_]\w*) *[=:](?!=)")
 
 
-def blocks_in(text: str, found: Found) -> Iterator[tuple[str, str]]:
-    """Each input with its output, as written. Sections that only describe them are passed over."""
+def blocks_in(text: str, found: Found) -> list[tuple[str, str]]:
+    """Each input with its output, as written."""
+    pairs = [*_headed(text, found), *tabulated(text)] or in_sentences(text)
+    return [(_trimmed(input), _trimmed(output)) for input, output in pairs]
+
+
+def _trimmed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.split("\n"))
+
+
+def _headed(text: str, found: Found) -> Iterator[tuple[str, str]]:
+    """Sections that only describe the input and the output are passed over."""
     labels = list(_LABEL.finditer(text))
     ends = [label.start() for label in labels[1:]] + [len(text)]
     sections = [(label, text[label.end() : end]) for label, end in zip(labels, ends, strict=False)]
@@ -57,7 +67,7 @@ def blocks_in(text: str, found: Found) -> Iterator[tuple[str, str]]:
         is_late = bool(heading and heading.start() <= label.start())
         is_marked = label["marked"] or label["number"]
         if following is None or "out" not in following["side"].lower():
-            if is_marked or is_late:
+            if (is_marked or is_late) and not any(in_sentences(label[0] + body)):
                 with found.reading(label[0] + body):
                     raise InputError("No output follows it.")
             continue
@@ -66,17 +76,6 @@ def blocks_in(text: str, found: Found) -> Iterator[tuple[str, str]]:
             yield _content(body, is_output=False), _content(answer, is_output=True)
         else:
             has_been_described = True
-    yield from _tabulated(text)
-
-
-def _tabulated(text: str) -> Iterator[tuple[str, str]]:
-    """The columns before a table's output are its input."""
-    for header, rows in _TABLE.findall(text):
-        titles = header.split("|")
-        column = next((n for n, title in enumerate(titles) if _OUTPUT_COLUMN.search(title)), 0)
-        for row in rows.splitlines() if column else []:
-            cells = [re.sub(r"<br ?/?>", "\n", cell).strip("` ") for cell in row.split("|")[1:]]
-            yield "\n".join(cells[:column]), "".join(cells[column : column + 1])
 
 
 def _describes(body: str) -> bool:
@@ -114,7 +113,8 @@ def read_as_calls(
     text: str, blocks: list[tuple[str, str]], signature: Signature, found: Found
 ) -> None:
     in_words = [(match[1], text[match.end() :][:5000]) for match in _IN_WORDS.finditer(text)]
-    for input, output in blocks + in_words:
+    pairs = blocks + in_words
+    for input, output in pairs if pairs or found.examples else by_arrows(text):
         if f"{signature.name}(" in input:
             continue  # It is read as a call.
         with found.reading(f"{input} gives {output.partition(chr(10))[0]}"):
@@ -131,16 +131,15 @@ def _arguments(input: str, signature: Signature) -> tuple[Any, ...]:
 
 def _call(input: str) -> ast.Call:
     """Arguments come between commas or on lines of their own, and may have names."""
-    pieces, rest = [], input.strip()
-    while rest:
-        if len(pieces) > _MOST_ARGUMENTS:
-            raise InputError("Its input is not a list of arguments.")
+    pieces: list[str] = []
+    rest = input.strip()
+    while rest and len(pieces) < _MOST_ARGUMENTS:
         if named := _NAMED.match(rest):
             rest = f"{named[1]}={rest[named.end() :].lstrip()}"
         end = max(outside_brackets(rest), default=len(rest))
         pieces.append(rest[:end].replace("`", "").rstrip(",; "))
         rest = rest[end:].lstrip()
-    call = expression(f"_({', '.join(pieces)})")
-    if not isinstance(call, ast.Call):
-        raise InputError("Its input is not a list of arguments.")
-    return call
+    with suppress(InputError):
+        if isinstance(call := expression(f"_({', '.join(pieces)})"), ast.Call) and not rest:
+            return call
+    raise InputError("Its input is not a list of Python literals.")

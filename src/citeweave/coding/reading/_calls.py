@@ -21,7 +21,7 @@ from citeweave.coding.values import arguments_of
 from citeweave.core.errors import InputError
 
 _STATEMENT = re.compile(r"^[ \t#]*(>>>|(?=assert\b|self\.assert|\w+ = ))", re.M)
-_SHOWN = re.compile(r"(?:\n(?![ \t#]*(?:>>>|```|~~~|\n|\Z))[^\n]*)*")
+_SHOWN = re.compile(r"(?:\n(?![ \t#]*(?:>>>|```|~~~|\"{3}|'{3}|\n|\Z))[^\n]*)*")
 _CONTINUED = re.compile(r"(?:\n[ \t#]*\.\.\.(?: [^\n]*)?(?=\n|\Z))*")
 _LINK = re.compile(
     r"""\)?[`*]*,?\s*+

@@ -20,6 +20,7 @@ class Found:
     tolerance: float = 0
     """The loosest that an example allows, as with `round`."""
     unordered: bool = False
+    _count: int = 0
 
     def add(self, input: Input, expected: Any) -> None:
         self.examples[literal((input, expected))] = Example(input, expected)
@@ -33,5 +34,6 @@ class Found:
             shown = " ".join(written[:400].split())
             shown = shown if len(shown) <= 80 else shown[:77] + "..."
             self.warnings.append(f"An example is not used: {shown} ({str(error).rstrip('.')}).")
-        if len(self.examples) + len(self.warnings) > MOST_EXAMPLES:
+        self._count += 1
+        if self._count > MOST_EXAMPLES:
             raise InputError(f"The task has more than {MOST_EXAMPLES:,} examples. Give fewer.")

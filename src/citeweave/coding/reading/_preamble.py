@@ -11,7 +11,8 @@ _TYPING_NAME = re.compile(r"\b(List|Dict|Set|Tuple|Optional|Union|Any|Sequence|I
 def preamble_of(tree: ast.Module, chosen: ast.FunctionDef, source: str) -> str:
     """Imports, helpers and constants. Tests stay out, and so do the tables that only they use."""
     lines = source.split("\n")
-    kept, dropped = [], []
+    kept: list[ast.stmt] = []
+    dropped: list[ast.stmt] = []
     for node in tree.body:
         names = _names(node)
         is_test = re.match(r"test(_|$)|Test|main$|check$", getattr(node, "name", ""))

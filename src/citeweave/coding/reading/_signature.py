@@ -136,4 +136,4 @@ def _signature(function: ast.FunctionDef) -> Signature:
 
 
 def _written(node: ast.expr | None) -> str | None:
-    return node and ast.unparse(node)
+    return ast.unparse(node) if node else None

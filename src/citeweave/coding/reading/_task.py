@@ -12,14 +12,19 @@ from citeweave.coding.reading._calls import most_called, read_calls
 from citeweave.coding.reading._docstrings import words_of
 from citeweave.coding.reading._files import MOST_BYTES, plain_lines, read_text
 from citeweave.coding.reading._found import Found
+from citeweave.coding.reading._scanning import parse_module
 from citeweave.coding.reading._signature import Signature, from_candidates, from_prose, from_stub
 from citeweave.coding.task import Parameter, Task
 from citeweave.core.errors import InputError
 
+_MOST_LINES = 10_000
+_CLASS_STUB = re.compile(r"^class \w+", re.M)
 _UNNAMED = "solve"
 _STREAMS = re.compile(r"standard input|\bstdin\b|\b(first|only|single) line\b", re.I)
 _READS_INPUT = re.compile(r"\binput\(|\bstdin\b|\bopen\(0|\bos\.read\(0|\bfileinput\b")
-_NAMED_IN_WORDS = re.compile(r"\bfunction,? +(?:(?:called|named) +`?|`)([A-Za-z_]\w*)")
+_NAMED_IN_WORDS = re.compile(
+    r"\bfunction,? +(?:(?:called|named) +`?|`|(?=[a-z]+[_A-Z]))([A-Za-z_]\w*)"
+)
 
 
 def read_task(source: Path | str, candidates: Mapping[str, str] = MappingProxyType({})) -> Task:
@@ -27,8 +32,14 @@ def read_task(source: Path | str, candidates: Mapping[str, str] = MappingProxyTy
     text, notes = read_text(source) if isinstance(source, Path) else (plain_lines(source), [])
     if not text.strip():
         raise InputError("The task is empty. Describe it, and give an example or two.")
-    if len(text) > MOST_BYTES:
-        raise InputError("The task is larger than 1 MiB. Shorten it.")
+    if len(text) > MOST_BYTES or text.count("\n") > _MOST_LINES:
+        raise InputError(f"The task has more than 1 MiB or {_MOST_LINES:,} lines. Shorten it.")
+    if (
+        isinstance(source, Path)
+        and source.suffix == ".py"
+        and not (from_stub(text) or parse_module(text))
+    ):
+        notes.append(f"{source.name} is not valid Python, so its imports and helpers are not used.")
     try:
         task = _read(text, list(candidates.values()), Found(warnings=notes))
     except RecursionError:
@@ -50,8 +61,13 @@ def with_tests(task: Task, tests: Iterable[str]) -> Task:
 
 def _read(text: str, sources: list[str], found: Found) -> Task:
     words = words_of(text)
-    blocks = list(blocks_in(words, found))
-    signature = from_stub(text) or _signature_in(words, blocks, sources)
+    blocks = blocks_in(words, found)
+    signature = from_stub(text)
+    if signature is None and not blocks and _CLASS_STUB.search(text) and parse_module(text):
+        raise InputError(
+            "The task asks for a class. Wrap its use in one function, and ask for that."
+        )
+    signature = signature or _signature_in(words, blocks, sources)
     task = Task("program", text, "stdin", comparison=comparison_in(words))
     if signature is None:
         for input, output in blocks:
@@ -82,6 +98,11 @@ def _function(
     if signature.unwritten:
         others = ", ".join(signature.unwritten)
         found.warnings.append(f"Only {signature.name} is tested. Give {others} a task of its own.")
+    if found.examples and all(each.expected is None for each in found.examples.values()):
+        found.warnings.append(
+            "Every example returns None, and only results are compared. Have the function return "
+            "what it prints or changes."
+        )
     count = max((len(example.input) for example in found.examples.values()), default=0)
     return replace(
         task,

@@ -38,7 +38,7 @@ class SelectionSuite(Suite):
         passers = [name for name, level in levels.items() if level != "failing"]
         pick = verdict.standings[0].name
         choices = {"": [pick], "_by_random_passer": passers}
-        choices |= {f"_by_{method}": names for method, names in rivals.items()}
+        choices |= {f"_by_{method}": list(names) for method, names in rivals.items()}
         scores = {
             f"solved{method}": sum(levels[name] == "correct" for name in names) / (len(names) or 1)
             for method, names in choices.items()

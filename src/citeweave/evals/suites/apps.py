@@ -34,7 +34,7 @@ class Apps(SelectionSuite):
         if setup.split != "test":
             raise InputError("This suite has no training split. Leave out --split.")
         file = setup.file("selected150.jsonl", "apps_mapcoder/selected150.jsonl")
-        sources = defaultdict(list)
+        sources: dict[int, list[str]] = defaultdict(list)
         for candidates in file.parent.glob("candidates/*.jsonl"):
             for row in json_lines(candidates):
                 sources[row["id"]] += row["source_codes"][:1]
