@@ -75,6 +75,7 @@ STANDING_ALONE = {
         reading('pd.read_csv("foods.csv", thousands=".", index_col=0).reset_index()')
     ),
     "needless imports": "import gurobipy\nimport pyomo as pyo\n" + function(BODY),
+    "the bare package": "import pyomo\n" + function(BODY.replace("pyo.", "pyomo.")),
     "reads a file": function(reading('pd.read_csv("data/foods.csv")')),
     "a reserved name": function(BODY.replace("model.x", "model.load")),
     "an empty sum": function(BODY + "model.none = pyo.Constraint(expr=sum([]) <= 1)\n"),

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import citeweave
+from citeweave.agents.modeller._prompts import EXAMPLE_WITHOUT_DATA
 from citeweave.core.optima import Candidate
 from citeweave.workflows.optimize._concluding import choose
 from citeweave.workflows.optimize._drafting import MOST_REPAIRS
@@ -90,6 +91,13 @@ def test_without_a_statement_the_answer_says_so(planner, chat_server, tables):
     optimum = planner.optimize(WORDS, tables)
     assert optimum.objective == pytest.approx(BEST)
     assert "not held against any statement" in str(optimum)
+
+
+def test_a_copy_of_the_prompts_example_is_a_fault(planner, chat_server):
+    copied = f"def build(tables, parameters):\n{EXAMPLE_WITHOUT_DATA}\n    return m\n"
+    chat_server.script("{}", "{}", copied)
+    optimum = planner.optimize("Pies earn 12 and tarts 9. They need 7 and 4 eggs, of 88 in all.")
+    assert "a model of something else" in optimum.candidates[0].faults[0]
 
 
 def test_infeasibility_is_explained_and_never_repaired_away(planner, chat_server, tmp_path):

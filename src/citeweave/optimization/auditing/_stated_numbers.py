@@ -18,6 +18,7 @@ from citeweave.optimization.problem import Problem
 _MOST_SENTENCES = 5
 _SMALL_TABLE = 2_000
 _COUNT = re.compile(r"^(?:\w|n_.*|n[A-Z].*)$|(?i:num|count|size|horizon|total|s$)")
+_FEWEST_TO_JUDGE = 4
 _LIMIT = re.compile(r"max|min(?!ute)|most|least|limit|cap", re.IGNORECASE)
 
 
@@ -51,9 +52,11 @@ def audit_numbers(problem: Problem, built: Built, sizes: Sizes, program: Program
         )
 
     messages = []
+    used: dict[float, bool] = {}
     for number, sentence in enumerate(problem.sentences, 1):
         is_description = sentence.startswith(tuple(f"Table {n}: " for n in problem.descriptions))
         stated = [q for q in quantities(sentence) if q.is_limit or not is_description]
+        used |= {q.value: is_used(q) for q in stated if q.value not in (0, 1)}
         if unused := [q for q in stated if not is_used(q) and q.value not in told]:
             shown = listed(list(dict.fromkeys(quantity.text for quantity in unused)))
             quote = sentence if len(sentence) <= 200 else sentence[:199] + "…"
@@ -61,7 +64,18 @@ def audit_numbers(problem: Problem, built: Built, sizes: Sizes, program: Program
     if len(messages) > _MOST_SENTENCES + 1:
         more = len(messages) - _MOST_SENTENCES
         messages[_MOST_SENTENCES:] = [f"{more} more sentences hold numbers that are never used."]
-    return _warnings(messages)
+    return [*_another_problem(problem, list(used.values())), *_warnings(messages)]
+
+
+def _another_problem(problem: Problem, used: list[bool]) -> list[Finding]:
+    """A weak chat model may copy an example, which then solves and verifies like any model."""
+    if problem.tables or len(used) < _FEWEST_TO_JUDGE or 2 * sum(used) >= len(used):
+        return []
+    message = (
+        f"The model uses only {sum(used)} of the {len(used)} numbers in the problem, so it may be "
+        "a model of something else. Build it from the problem's own numbers."
+    )
+    return [Finding(kind="unused_number", severity="fault", message=message)]
 
 
 def audit_parameters(

@@ -50,7 +50,10 @@ def refuse_other_modellers(draft: Draft) -> None:
 
 
 def mend_imports(draft: Draft) -> None:
+    is_taken_for_environ = any(re.search(r"\bpyomo\.[A-Z]", line) for line in draft.lines)
     for number, line in enumerate(draft.lines):
+        if is_taken_for_environ:
+            line = re.sub(r"^(\s*import pyomo)(?=\s*$)", r"\1 as pyomo", line)
         draft.lines[number] = re.sub(r"^(\s*import pyomo)(?= as \w+\s*$)", r"\1.environ", line)
     tree = draft.tree()
     read, bound = names(tree)
