@@ -15,6 +15,5 @@ def validated(record: type[Record], fields: Mapping[str, Any]) -> Record:
         return record.model_validate(dict(fields))
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"`{first['loc'][0]}` cannot be {first['input']!r}. {first['msg']}."
-        ) from None
+        given = "left out" if first["type"] == "missing" else repr(first["input"])
+        raise InputError(f"`{first['loc'][0]}` cannot be {given}. {first['msg']}.") from None

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from citeweave.core import discoveries
-from citeweave.core.errors import InputError
+from citeweave.core.validation import validated
 from citeweave.discovery import Objective, Start, TaskSpec
 
 Seed = Annotated[StrictInt, Field(ge=0, lt=2**32)]
@@ -22,12 +22,7 @@ class _Checked(BaseModel):
 
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> Self:
-        try:
-            return cls.model_validate(dict(fields))
-        except ValidationError as error:
-            first = error.errors()[0]
-            given = "left out" if first["type"] == "missing" else repr(first["input"])
-            raise InputError(f"`{first['loc'][0]}` cannot be {given}. {first['msg']}.") from None
+        return validated(cls, fields)
 
 
 class NewRequest(_Checked):
