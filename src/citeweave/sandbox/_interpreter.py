@@ -61,7 +61,8 @@ class Interpreter:
 
     def order(self, limits: Limits, descriptors: list[int]) -> None:
         hard_limits = (
-            math.ceil(limits.cpu_seconds) + 1,
+            # Only a backstop: the kernel counts by ticks, which run ahead on a busy machine.
+            math.ceil(2 * limits.cpu_seconds) + 1,
             limits.memory_bytes + self.family.data,
             limits.memory_bytes + self.family.address_space + _SPARE_ADDRESS_SPACE,
             limits.file_bytes + 1,  # One over, so that a file cut short is seen to be too large.
