@@ -115,15 +115,11 @@ def _lead(text: str, match: re.Match[str]) -> str:
 
 def _sides(sides: list[list[Term]]) -> list[tuple[list[Term], list[Term]]]:
     """What each side means to its left and to its right: `n <= 9, 1 <= k` is two chains."""
-    return [
-        (side, side)
-        if all(t.name for t in side)
-        and 0 < place < len(sides) - 1
-        or len(sides) < 3
-        and all(t.name for t in side)
-        else (side[:1], side[-1:])
-        for place, side in enumerate(sides)
-    ]
+    meanings = []
+    for place, side in enumerate(sides):
+        is_list = all(t.name for t in side) and (len(sides) < 3 or 0 < place < len(sides) - 1)
+        meanings.append((side, side) if is_list else (side[:1], side[-1:]))
+    return meanings
 
 
 def _through(sides: list[list[Term]], signs: list[str]) -> list[Inequality]:

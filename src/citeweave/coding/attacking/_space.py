@@ -1,5 +1,6 @@
 """The inputs that a task allows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Protocol
@@ -41,13 +42,7 @@ def input_space(task: Task, sources: Iterable[str] = ()) -> Space:
 
 def size(given: Input) -> float:
     if isinstance(given, str):
-        tokens = given.split()
         return complexity(
-            [
-                int(t)
-                if t.lstrip("-").isdecimal() and t.count("-") <= t.startswith("-") and len(t) < 99
-                else t
-                for t in tokens
-            ]
+            [int(t) if re.fullmatch(r"-?[0-9]{1,99}", t) else t for t in given.split()]
         )
     return complexity(given)

@@ -11,11 +11,13 @@ from citeweave.coding.attacking.domains import Facts
 _WHOLES = r"list|array|sequence|string|tuple|vector|matrix|grid|word|collection|permutation"
 _ABOUT_INPUT = (
     r"given|takes?|accepts?|receives?|input|assum\w+|guaranteed|constraints?|args?|param\w*"
-    rf"|(?:in|of|from|into|for) (?:an?|two) (?=(?:[\w-]+,? ){{0,3}}(?:{_WHOLES}|integer|number))"
+    rf"|(?:in|of|from|into|for) (?:an?|two)(?= (?:[\w-]+,? ){{0,3}}(?:{_WHOLES}|integer|number))"
+    r"|(?:in|of|from) the(?= non-?empty| (?:list|array) of)"
 )
 _ABOUT_OUTPUT = (
     r"returns?|outputs?|prints?|finds?|counts?|checks?|determines?|computes?|if|whether|unless"
     r"|when|result\w*|removes?|keeps?|filters?|raises?|may (?:be|contain)|not necessarily|can be"
+    r"|sum|product|largest|smallest|longest|shortest|number of(?= distinct| unique| diff| pos| non)"
 )
 _CUE = re.compile(rf"\b(?:({_ABOUT_INPUT})|{_ABOUT_OUTPUT})\b", re.I)
 _WORDS = {"one": 1, "two": 2, "three": 3, "four": 4}
@@ -26,6 +28,31 @@ _ALPHABETS = {
     r"upper.?case|capital": _UPPER,
     r"digits": "0123456789",
     r"spaces": " ",
+}
+
+_Values = dict[str, object]
+_PROMISES: dict[str, _Values | Callable[[re.Match[str]], _Values]] = {
+    r"(?<!non-)(?<!non )(?<!or )(?<!and )positive(?!,? (?:or |and )?(?:neg|zero))": {"low": 1e-9},
+    r"natural numbers?": {"low": 1e-9},
+    r"non-? ?negative|(?:no|not|never)(?: be)? negative": {"low": 0},
+    r"non-?zero (?:integer|number)s?": {"nonzero": True},
+    r"non-? ?empty(?! sub)|(?:not|never)(?: be)? empty": {"shortest": 1},
+    rf"at least {_COUNT} (?:element|item|number|integer|value|character|entr)": (
+        lambda m: {"shortest": int(_count(m[1]))}
+    ),
+    rf"length (?:of |is )?at least {_COUNT}": lambda m: {"shortest": int(_count(m[1]))},
+    r"(?<!the )(?:distinct|unique|different) (?:\w+ )?(?!char|way|len|size)\w+s\b": {
+        "distinct": True
+    },
+    r"(?:are|is|be) (?:all |pairwise )?(?:distinct|unique|different)": {"distinct": True},
+    r"(?:no|without) duplicate": {"distinct": True},
+    r"(?<!not )\bsorted|(?:ascending|increasing|decreasing|descending) order": {"ordered": True},
+    r"strictly (?:in|de)creasing(?! sub)": {"ordered": True, "distinct": True},
+    r"permutation": {"permutation": True},
+    r"binary string": {"alphabet": "01"},
+    r"(?:consist\w*|contain\w*|composed|made up|string of|only)\b(.*(?:letters|digits)\b.*)": (
+        lambda m: {"alphabet": _alphabet(m[1])}
+    ),
 }
 
 Change = Callable[[Facts], None]
@@ -46,38 +73,11 @@ def input_clauses(text: str) -> list[str]:
 
 def promises(clause: str) -> Iterator[tuple[re.Match[str], Change]]:
     """Each phrase of a clause that limits a value, and the limit."""
-    rules: dict[str, Callable[[re.Match[str]], dict[str, object]]] = {
-        r"(?<!non-)(?<!non )(?<!or )(?<!and )positive(?! (?:or|and) (?:neg|zero))|natural numbers?": (
-            lambda _: {"low": 1e-9}
-        ),
-        r"non-? ?negative|(?:no|not|never)(?: be)? negative": lambda _: {"low": 0},
-        r"non-?zero (?:integer|number)s?": lambda _: {"nonzero": True},
-        r"non-? ?empty(?! sub)|(?:not|never)(?: be)? empty": lambda _: {"shortest": 1},
-        rf"at least {_COUNT} (?:element|item|number|integer|value|character|entr)": (
-            lambda m: {"shortest": int(_count(m[1]))}
-        ),
-        rf"length (?:of |is )?at least {_COUNT}": lambda m: {"shortest": int(_count(m[1]))},
-        rf"length\b[^.]{{0,40}}?(?:at most|not exceed|no more than) {_COUNT}": (
-            lambda m: {"longest": int(_count(m[1]))}
-        ),
-        r"(?<!not )(?:distinct|unique|different)\b(?! (?:char|way|length|size))|(?:no|without) duplicate": (
-            lambda _: {"distinct": True}
-        ),
-        r"(?<!not )\bsorted|(?:ascending|increasing|decreasing|descending) order": (
-            lambda _: {"ordered": True}
-        ),
-        r"strictly (?:in|de)creasing": lambda _: {"ordered": True, "distinct": True},
-        r"permutation": lambda _: {"permutation": True},
-        r"binary string": lambda _: {"alphabet": "01"},
-        r"(?:consist\w*|contain\w*|composed|made up|string of|only)\b(.*(?:letters?|digits)\b.*)": (
-            lambda m: {"alphabet": _alphabet(m[1])}
-        ),
-    }
-    for pattern, rule in rules.items():
+    for pattern, rule in _PROMISES.items():
         for match in re.finditer(pattern, clause, re.I):
             # "Sort it in increasing order" is an instruction.
             if "order" not in match[0] or not re.search(r"\b(sort|arrange|order) ", clause, re.I):
-                yield match, _setter(rule(match))
+                yield match, _setter(rule(match) if callable(rule) else rule)
 
 
 def subject_of(clause: str, limit: re.Match[str]) -> Literal["length", "value"] | None:
@@ -116,7 +116,7 @@ def apply_bound(facts: Facts, bound: Inequality, *, whole: bool, is_text: bool) 
     setattr(facts, name, int(value) if is_length else value)
 
 
-def _setter(values: dict[str, object]) -> Change:
+def _setter(values: _Values) -> Change:
     def change(facts: Facts) -> None:
         for name, value in values.items():
             if getattr(facts, name) is None or getattr(facts, name) is False:

@@ -6,8 +6,7 @@ from itertools import islice
 from random import Random
 
 from citeweave.coding.judging._evidence import Evidence
-from citeweave.coding.judging._judgement import WORTH_SHOWING
-from citeweave.coding.judging._ledger import Probe, input_key
+from citeweave.coding.judging._ledger import WORTH_SHOWING, Probe, input_key
 from citeweave.coding.judging._trials import Trials
 from citeweave.coding.task import Input
 from citeweave.core.progress import Progress
@@ -33,6 +32,8 @@ class Campaign:
     def attack(self, progress: Progress) -> None:
         trials, rng = self._trials, self._rng
         budget = max(_FEWEST_INPUTS, min(_MOST_INPUTS, _RUNS // len(trials.programs)))
+        if self._ledger.task.kind == "stdin":
+            budget //= 3  # each run there is a process of its own
         share = budget // (_GENERATIONS + 1)
         progress("Attacking", 0, _GENERATIONS + 1)
         edges = self._space.edges(rng)

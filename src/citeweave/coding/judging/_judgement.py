@@ -7,16 +7,16 @@ from typing import Any
 from citeweave.coding.attacking import size
 from citeweave.coding.judging._evidence import Evidence
 from citeweave.coding.judging._labels import Label, standing_labels
-from citeweave.coding.judging._ledger import Ledger, Probe, failure_kind
+from citeweave.coding.judging._ledger import FEW, TESTABLE, Ledger, Probe, failure_kind
 from citeweave.coding.judging._weights import vote_weights
 from citeweave.coding.running import Behaviour
 from citeweave.core.programs import Basis
 
-TESTABLE = 0.5
-"""The least validity at which an input may count against a program."""
-WORTH_SHOWING = 0.25
-"""The least at which a difference on it is put to the user."""
-_MAJORITY = 0.55
+_MAJORITY = 0.52
+_CAUTION = 0.2
+# Votes that are scattered over third and later outputs count this much against the first.
+_SCATTERED = 0.5
+# The share of programs that must lose a vote for it to be shown as a dispute as well.
 _CLOSE = 0.15
 _DISTRUST = {"user": 0.01, "arbiter": 0.2}
 _MANY_ANSWERS = re.compile(
@@ -135,7 +135,7 @@ class Judgement:
             return ruling
         answers = [(outcome, group) for outcome, group in groups if outcome.status == "ok"]
         answers.sort(key=lambda answer: -self._weight(answer[1]))
-        if len(answers) > 1 and self._carries([group for _, group in answers]):
+        if len(answers) > 1 and self._carries([group for _, group in answers], ruling.validity):
             ruling.basis, ruling.expected = "vote", (answers[0][0].value,)
             ruling.losers = self._failing(probe, answers[0][0].value)
         elif crashed := [p for outcome, group in groups if outcome.status != "ok" for p in group]:
@@ -143,18 +143,19 @@ class Judgement:
             ruling.expected = (answers[0][0].value,) if len(answers) == 1 else ()
         return ruling
 
-    def _carries(self, sides: list[list[str]]) -> bool:
+    def _carries(self, sides: list[list[str]], validity: float) -> bool:
         """Whether the first side wins. Weights alone never let one program outvote another."""
-        heads = sum(self._copies[program] for program in sides[0])
-        share = self._weight(sides[0]) / sum(map(self._weight, sides))
-        return not self.has_many_answers and heads > 1 and share >= _MAJORITY
+        if self.has_many_answers or sum(self._copies[program] for program in sides[0]) < 2:
+            return False
+        first, second, *rest = map(self._weight, sides)
+        # A crowd that is divided over an unusual input suggests that the task leaves it open.
+        bar = _MAJORITY + (len(self.contenders) > FEW) * _CAUTION * (1 - validity)
+        return first >= bar * (first + second + _SCATTERED * sum(rest))
 
     def _acceptance(self, groups: list[tuple[Behaviour, list[str]]]) -> float:
         """One crash says nothing against an input. Many do, and so does a deliberate refusal."""
         ran = sum(len(group) for _, group in groups)
-        failed = [
-            (outcome, p) for outcome, group in groups if outcome.status != "ok" for p in group
-        ]
+        failed = [(o, p) for o, group in groups if o.status != "ok" for p in group]
         refused = sum(failure_kind(outcome) in self._programs[p].raises for outcome, p in failed)
         doubt = max(len(failed) - 1, 0) / (ran + 1) + refused / max(ran, 1)
         return max(0.0, 1 - doubt)

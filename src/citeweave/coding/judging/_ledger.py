@@ -1,6 +1,5 @@
 """What each program did on each input."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +12,12 @@ from citeweave.coding.running import Behaviour, Runner
 from citeweave.coding.task import Input, Task
 from citeweave.coding.values import literal, parse_literal
 
+TESTABLE = 0.5
+"""The least validity at which an input may count against a program."""
+WORTH_SHOWING = 0.25
+"""The least at which a difference on it is put to the user."""
+FEW = 6
+"""With up to this many contenders, each can be given much more attention."""
 _CROWD = 20
 
 
@@ -24,7 +29,7 @@ def failure_kind(behaviour: Behaviour) -> str:
     """The exception's name, or else the status."""
     if behaviour.status != "error":
         return behaviour.status
-    return re.split(r"[:,]| \(| [ao]\w line", behaviour.error, maxsplit=1)[0]
+    return behaviour.error.partition(":")[0].partition(" (")[0]
 
 
 @dataclass(eq=False)
@@ -143,9 +148,13 @@ class Ledger:
     def enter(self, name: str, source: str) -> None:
         self.entrants[name] = read_entrant(source)
 
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.entrants) > _CROWD
+
     def full_seconds(self) -> float:
         """The time allowed for an example."""
-        return 2.0 if self.task.kind == "stdin" or len(self.entrants) <= _CROWD else 0.3
+        return 2.0 if self.task.kind == "stdin" or not self.is_crowded else 0.3
 
     def brief_seconds(self) -> float:
         """The time allowed for one of the attack's many inputs."""

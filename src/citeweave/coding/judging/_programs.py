@@ -3,7 +3,10 @@
 import ast
 import hashlib
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
+
+_CHECKS = (ast.If, ast.IfExp, ast.BoolOp, ast.Compare, ast.Call, ast.ExceptHandler)
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,10 @@ class Entrant:
     """Shared by sources that differ only in comments, docstrings and layout."""
     raises: frozenset[str] = frozenset()
     """The exceptions that it raises on purpose."""
+    shape: frozenset[str] = frozenset()
+    """Fragments of its syntax tree, without names. Near copies share most of them."""
+    checks: int = 0
+    """How many conditions, comparisons and calls it has."""
     problem: str | None = None
 
 
@@ -24,13 +31,22 @@ def read_entrant(source: str) -> Entrant:
         for node in nodes:
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 node.value.value = None
-        return Entrant(
-            source, _digest(ast.dump(tree)), frozenset(filter(None, map(_raised, nodes)))
-        )
+        key = _digest(ast.dump(tree))
     except SyntaxError as error:
         return Entrant(source, _digest(source), problem=f"{type(error).__name__}: {error}")
     except (ValueError, RecursionError, MemoryError):
         return Entrant(source, _digest(source))
+    raises = frozenset(filter(None, map(_raised, nodes)))
+    checks = sum(isinstance(node, _CHECKS) for node in nodes)
+    return Entrant(source, key, raises, frozenset(_fragments(nodes)), checks)
+
+
+def _fragments(nodes: list[ast.AST]) -> Iterator[str]:
+    for parent in nodes:
+        for child in ast.iter_child_nodes(parent):
+            for leaf in ast.iter_child_nodes(child):
+                kinds = (type(node).__name__ for node in (parent, child, leaf))
+                yield " ".join([*kinds, getattr(leaf, "attr", "")])
 
 
 def _raised(node: ast.AST) -> str | None:

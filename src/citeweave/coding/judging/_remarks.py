@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from citeweave.coding.judging._judgement import TESTABLE, Judgement
-from citeweave.coding.judging._ledger import Probe
+from citeweave.coding.judging._judgement import Judgement
+from citeweave.coding.judging._ledger import TESTABLE, Probe
 from citeweave.coding.judging._verdict import MOST_DISPUTES, clip, describe
 from citeweave.coding.values import show_input
 

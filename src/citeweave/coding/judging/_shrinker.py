@@ -5,9 +5,9 @@ from itertools import islice
 
 from citeweave.coding.attacking import size
 from citeweave.coding.judging._evidence import Evidence
-from citeweave.coding.judging._judgement import TESTABLE, Judgement
-from citeweave.coding.judging._ledger import Probe
-from citeweave.coding.judging._trials import FEW, Trials
+from citeweave.coding.judging._judgement import Judgement
+from citeweave.coding.judging._ledger import FEW, TESTABLE, Probe
+from citeweave.coding.judging._trials import Trials
 from citeweave.coding.judging._verdict import MOST_DISPUTES
 
 _MOST_SHRUNK = 12

@@ -7,14 +7,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from citeweave.coding.attacking import Space
-from citeweave.coding.judging._judgement import TESTABLE
-from citeweave.coding.judging._ledger import Ledger, Probe, alike
+from citeweave.coding.judging._ledger import FEW, TESTABLE, Ledger, Probe, alike
 from citeweave.coding.running import Behaviour
 from citeweave.coding.task import Input
 from citeweave.core.errors import StoppedError
 
-FEW = 6
-"""With up to this many programs, each can be given much more attention."""
 _PATIENCE = 2
 _SLOW_RUNS = 12
 _PASSED_OVER = Behaviour("skipped", error="It had already run out of time too often")

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from statistics import median
 
 from citeweave.coding.judging._evidence import Evidence
-from citeweave.coding.judging._ledger import Ledger, Probe
+from citeweave.coding.judging._ledger import FEW, TESTABLE, Ledger, Probe
+from citeweave.coding.judging._programs import Entrant
 
+_NEAR = 0.6
+_LANDSLIDE = 0.7
 _SUGGESTIONS = 2.0
 
 
@@ -27,9 +31,43 @@ def agreement(probes: Sequence[Probe], weights: Mapping[str, float]) -> dict[str
 def vote_weights(
     ledger: Ledger, evidence: Evidence, contenders: Sequence[str], probes: Sequence[Probe]
 ) -> dict[str, float]:
-    """Copies are not independent, so they count for less than one vote each."""
-    copies, backing = ledger.copies(), _backing(ledger, evidence, contenders, probes)
-    return {program: math.sqrt(copies[program]) * backing[program] for program in contenders}
+    programs, copies = ledger.programs(), ledger.copies()
+    entrants = {program: programs[program] for program in contenders}
+    votes = {program: math.sqrt(copies[program]) for program in contenders}
+    signs = [_independence(entrants), _reliability(votes, probes), _thoroughness(entrants)]
+    # Among a few programs the signs only break ties, so that two always outvote one.
+    trust = 1.0 if ledger.is_crowded or len(contenders) > FEW else 0.01
+    backing = _backing(ledger, evidence, contenders, probes)
+    return {p: votes[p] * backing[p] * math.prod(s[p] for s in signs) ** trust for p in contenders}
+
+
+def _independence(entrants: Mapping[str, Entrant]) -> dict[str, float]:
+    """Near copies share their bugs, so n of them count as the root of n."""
+    shapes = {program: entrant.shape for program, entrant in entrants.items()}
+    return {
+        program: sum(len(own & other) >= _NEAR * len(own | other) for other in shapes.values())
+        ** -0.5
+        for program, own in shapes.items()
+    }
+
+
+def _reliability(votes: Mapping[str, float], probes: Sequence[Probe]) -> dict[str, float]:
+    """A program that is plainly wrong on one input is less to be believed on the others."""
+    wrong = dict.fromkeys(votes, 0.0)
+    for probe in (probe for probe in probes if probe.validity >= TESTABLE):
+        sides = [(sum(votes[p] for p in group), o, group) for o, group in probe.groups(votes)]
+        top = max((weight for weight, outcome, _ in sides if outcome.status == "ok"), default=0.0)
+        if top >= _LANDSLIDE * sum(weight for weight, _, _ in sides):
+            for program in chain(*(group for weight, _, group in sides if weight < top)):
+                wrong[program] = max(wrong[program], probe.validity)
+    return {program: math.exp(-1.25 * wrong[program]) for program in votes}
+
+
+def _thoroughness(entrants: Mapping[str, Entrant]) -> dict[str, float]:
+    """A program that passes the examples but is wrong has most often left a case out."""
+    checks = {program: entrant.checks + 2 for program, entrant in entrants.items()}
+    usual = median(checks.values()) if checks else 1
+    return {program: min(count / usual, 1.6) ** 1.5 for program, count in checks.items()}
 
 
 def _backing(

@@ -1,7 +1,6 @@
 """The calls that a function's task allows."""
 
 import ast
-import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
@@ -15,7 +14,7 @@ from citeweave.coding.attacking._constants import constants_in
 from citeweave.coding.attacking._drawing import draw
 from citeweave.coding.attacking._shrinking import simpler
 from citeweave.coding.attacking.calls._arguments import arguments_of
-from citeweave.coding.attacking.calls._relations import relations
+from citeweave.coding.attacking.calls._relations import Relations
 from citeweave.coding.attacking.domains import Hints, daring, domain_of, grade_by, mend_by, shared
 from citeweave.coding.task import Input, Task
 
@@ -36,7 +35,8 @@ class CallSpace:
         self._domains = [
             domain_of(a.name, a.annotation, a.samples, a.facts, hints) for a in arguments
         ]
-        found = relations(arguments, self._domains, self._examples, prose, bounds)
+        relations = Relations(arguments, self._domains)
+        found = [*relations.implied(self._examples, prose), *relations.stated(bounds)]
         self._relations = shared(found, self._examples)
         self.bounded = all(domain.bounded for domain in self._domains)
         self.warnings = [
@@ -47,11 +47,11 @@ class CallSpace:
         ]
 
     def grade(self, given: Input) -> float:
-        if given in self._examples:
+        if given in self._examples and repr(given) in map(repr, self._examples):
             return 1.0
         if isinstance(given, str) or not self._required <= len(given) <= len(self._domains):
             return 0.0
-        parts = math.prod(d.grade(value) for d, value in zip(self._domains, given, strict=False))
+        parts = min((d.grade(v) for d, v in zip(self._domains, given, strict=False)), default=1.0)
         return parts and parts * grade_by(self._relations, given)
 
     def heavy(self, given: Input) -> bool:
@@ -130,14 +130,18 @@ def _borrowed(call: list[Any], at: int, rng: Random) -> list[Any]:
         start = rng.randrange(len(other))
         piece = other[start : start + rng.randint(1, 4)]
         values = [other, other[::-1], piece, piece[1:] + piece[:1], other[start], len(other)]
-        numbers = [item for item in piece if type(item) in (int, float)]
+        numbers = [item for item in piece if _is_modest(item)]
         return values + (
             [sum(numbers), sum(numbers[::2]), abs(numbers[0] - numbers[-1])] if numbers else []
         )
-    numbers = [value for value in others if type(value) in (int, float) and abs(value) < 10**6]
-    if other in numbers:
+    numbers = [value for value in others if _is_modest(value)]
+    if _is_modest(other):
         return [other, other + 1, other - 1, -other, 2 * other, other * other, sum(numbers)]
     return [other]
+
+
+def _is_modest(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 10**12
 
 
 def _prose(task: Task) -> str:

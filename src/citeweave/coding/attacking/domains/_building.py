@@ -3,13 +3,14 @@
 import ast
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from citeweave.coding.attacking._shrinking import in_order
 from citeweave.coding.attacking.domains._base import DOUBTFUL, Choices, Domain, Either, Facts, Hints
-from citeweave.coding.attacking.domains._containers import Collections, Records
+from citeweave.coding.attacking.domains._containers import Collections
 from citeweave.coding.attacking.domains._numbers import Numbers
+from citeweave.coding.attacking.domains._records import Records
 from citeweave.coding.attacking.domains._texts import Texts
 
 _DEEPEST = 5
@@ -91,6 +92,8 @@ def _build(
         _of_type(found, [s for s in samples if type(s) is kind], facts, hints, depth)
         for kind, found in (types or {int: _Type(int)}).items()
     ]
+    if getattr(node, "id", getattr(node, "attr", "")) in ("Any", "object"):
+        options.append(Either([Choices([True, False, None, "", 0.0, -1])], trust=DOUBTFUL))
     return options[0] if len(options) == 1 else Either(options)
 
 
@@ -158,7 +161,7 @@ def _mapping(found: _Type, samples: list[Any], facts: Facts, hints: Hints, depth
         ]
         return Records(dict, fields, samples, keys)
     pair = [
-        _build(key_node, [k for s in samples for k in s], replace(inner), hints, depth + 1),
+        _build(key_node, [k for s in samples for k in s], inner, hints, depth + 1),
         _build(value_node, [v for s in samples for v in s.values()], inner, hints, depth + 1),
     ]
     return Collections(dict, Records(tuple, pair, []), samples, facts, hints, inside=depth > 0)

@@ -81,9 +81,10 @@ class Numbers(Domain):
             return rng.choice(self._landmarks)
         if roll < 0.2 and self.samples:
             return rng.choice(self.samples)
-        low, high = self._span(rng.choice((3, _SMALL, _SMALL, self._top, 3 * self._top)))
+        reach = rng.choice((3, _SMALL, _SMALL, self._top, 3 * self._top))
         if self._whole:
-            return rng.randint(low, high)
+            return rng.randint(*self._span(reach))
+        low, high = self._clip(-reach), self._clip(reach)
         return self._clip(round(rng.uniform(low, high), rng.choice((0, 1, 1, 2))) + 0.0)
 
     def edges(self, rng: Random) -> list[Any]:
@@ -127,4 +128,5 @@ class Numbers(Domain):
 
     def _span(self, reach: int) -> tuple[int, int]:
         centre = int(self._clip(0))
-        return int(self._clip(centre - reach)), int(self._clip(centre + reach))
+        low, high = sorted(int(self._clip(centre + step)) for step in (-reach, reach))
+        return low, high

@@ -28,6 +28,8 @@ _PUNCTUATION = ".,!?-_'"
 _FOREIGN = "éß\t\n"
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _TOKEN = re.compile(r"[A-Za-z]+|\d+|.", re.DOTALL)
+_ITEM = r"""(?:["'`][^\s"'`]{1,24}["'`]|\b[A-Za-z]{2,24}\b)"""
+_RUN = re.compile(rf"{_ITEM}(?:(?:,\s*(?:and |or )?|\s+(?:and|or)\s+){_ITEM})+")
 
 
 class Texts(Domain):
@@ -63,17 +65,17 @@ class Texts(Domain):
 
     def _word_list(self) -> list[str]:
         """The words that the statement lists, if the examples use no others."""
-        used = {word for sample in self.samples for word in sample.split()}
-        word = r"""["'`]?([^\s,"'`().]+)["'`]?"""
-        runs = re.findall(rf"(?:{word}, ?){{2,}}(?:(?:and|or) )?{word}", self._hints.prose)
-        listed = [*quoted(self._hints.prose), *(self._listed() if runs else [])]
-        if used and used <= set(listed):
-            return list(dict.fromkeys([*sorted(used), *(w for w in listed if " " not in w)]))
+        prose = re.sub(r"\[[^\]\n]*\]|(?<=\w)\([^)\n]*\)", "", self._hints.prose)
+        used = [word for sample in self.samples for word in sample.split()]
+        for run in _RUN.findall(prose):
+            listed = re.findall(r"""[^\s,"'`]+""", re.sub(r"\b(and|or) ", "", run))
+            if used and set(used) <= set(listed):
+                return listed
+        if len(used) > len(self.samples):
+            listed = [word for word in quoted(prose) if " " not in word]
+            if set(used) <= set(listed):
+                return list(dict.fromkeys(listed))
         return []
-
-    def _listed(self) -> list[str]:
-        runs = re.findall(r"(?:[A-Za-z]+, ){2,}(?:(?:and|or) )?[A-Za-z]+", self._hints.prose)
-        return [word for run in runs for word in re.split(r", (?:and |or )?", run)]
 
     def _characters(self) -> Iterator[Trait]:
         def only(allowed: str, without: float) -> Trait:

@@ -1,6 +1,5 @@
 """A layout with a domain for each column, and the rules among them."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from random import Random
@@ -26,12 +25,14 @@ from citeweave.coding.attacking.streams._rules import Rules
 from citeweave.coding.task import Task
 
 _MOST_TOKENS = 5000
+_MOST_ROWS = 300
 
 
 class Format:
     def __init__(self, task: Task, sources: Iterable[str]) -> None:
         self.prose = prose = plain(task.statement)
         examples = [rows_of(str(example.input)) for example in task.examples]
+        examples = [rows for rows in examples if len(rows) <= _MOST_ROWS] or examples
         self.layout = layout = infer_layout(examples, prose)
         parsed = [layout.parse(rows) or [] for rows in examples]
         self.cases = [case for cases in parsed for case in cases]
@@ -73,9 +74,13 @@ class Format:
         for at, widths in self._widths.items():
             if widths and any(widths.get(row[0]) != len(row) for row in case[at]):
                 return 0.0
-        parts = math.prod(
-            min(map(domain.grade, self.layout.values(case, place)), default=1.0)
-            for place, domain in self.domains.items()
+        parts = (
+            min(
+                min(map(domain.grade, self.layout.values(case, place)), default=1.0)
+                for place, domain in self.domains.items()
+            )
+            if self.domains
+            else 1.0
         )
         return parts and parts * grade_by(self._rules, case)
 
@@ -140,7 +145,7 @@ class Format:
         return str if alone and spelled and self._looks_spelled(place) else int
 
     def _looks_spelled(self, place: Place) -> bool:
-        """Whether digits are a string: they are all 0 and 1, or an earlier number is their length."""
+        """Whether digits are a string: all 0 and 1, or as long as an earlier number says."""
         return all(
             set(token) <= set("01")
             or any(str(len(token)) in rows[0] for rows in case[: place[0]] if rows)

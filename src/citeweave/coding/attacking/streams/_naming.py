@@ -91,18 +91,19 @@ def column_facts(
                 if (kinds[place] is str) == (about == "length"):
                     note(place, bound)
     for name, place in names.items():
-        if chain := re.search(rf"\b{name}_(?:1 ?(<=?) ?{name}_2|i ?(<=?) ?{name}_i ?\+)", prose):
-            facts[place].ordered = True
-            facts[place].distinct |= "<" in chain.groups()
-        if said := re.search(
-            rf"\b{name} is (?:an? |always )?(even|odd)|(even|odd) \w+ {name}\b",
-            section(prose, "input", "constraints"),
-        ):
-            facts[place].parity = int("odd" in said.groups())
+        _read_symbols(name, section(prose, "input", "constraints"), facts[place])
     for each in facts.values():
         each.shortest = max(each.shortest or 1, each.item_shortest or 1)
         each.longest = each.longest or each.item_longest
     return facts
+
+
+def _read_symbols(name: str, text: str, facts: Facts) -> None:
+    if chain := re.search(rf"\b{name}_(?:1 ?(<=?) ?{name}_2|i ?(<=?) ?{name}_i ?\+)", text):
+        facts.ordered = True
+        facts.distinct |= "<" in chain.groups()
+    if said := re.search(rf"\b{name} is (?:an? |always )?(even|odd)|(even|odd) \w+ {name}\b", text):
+        facts.parity = int("odd" in said.groups())
 
 
 def _first_mention(name: str, text: str) -> int:
