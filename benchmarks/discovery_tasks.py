@@ -10,19 +10,22 @@ from citeweave import discovery
 from citeweave.sandbox import Sandbox
 
 TASKS = 200
-# The plants were written while looking at seeds below these.
-SEEDS = range(100, 110)
+# The plants were written while looking at seeds below this.
+FIRST_SEED = 100
+# Forecasts and searches vary much from seed to seed, and cost little.
+SEEDS = {"image_classification": 10, "gas_forecasting": 40, "bayesian_optimisation": 40}
 
 
 def measure() -> str:
     sandbox = Sandbox()
     lines = [baselines(sandbox, TASKS)]
     for plant in PLANTS:
-        train, test = (plant.gain(phase, sandbox, SEEDS) for phase in ("train", "test"))
+        seeds = range(FIRST_SEED, FIRST_SEED + SEEDS[plant.domain])
+        train, test = (plant.gain(phase, sandbox, seeds) for phase in ("train", "test"))
         lines.append(
             f"Planted {'real' if plant.is_real else 'overfit'} edit in {plant.domain}, which "
             f"{plant.about}: meta-train {_shown(train)}, meta-test {_shown(test)}; it "
-            f"{'wins' if test.low > 0 else 'does not win'} on meta-test"
+            f"{'wins' if test.low > 0 else 'does not win'} on meta-test, over {len(seeds)} seeds"
         )
     return "\n".join(lines)
 
