@@ -211,3 +211,23 @@ def test_programs_on_standard_input_are_told_apart_on_a_small_valid_input(runner
     (test,) = contest.verdict().tests
     assert (test.input, test.defeated) == ("2 2\n1 1\n", ["wrong"])
     assert is_valid(test.input)
+
+
+def test_a_crowd_of_near_copies_does_not_outvote_independent_programs(contest_of):
+    copies = {f"copy{n}": f"top{n} = max([0, *xs])\n    return top{n}" for n in range(5)}
+    others = {
+        "sorting": SORTING,
+        "negating": NEGATING,
+        "heap": "import heapq\n    return heapq.nlargest(1, xs).pop()",
+        "search": "return next(x for x in xs if all(x >= y for y in xs))",
+    }
+    contest = contest_of(**copies, **others, attack=False)
+    contest.propose([([-3],)])
+    assert sorted(rejected(contest.verdict())) == list(copies)
+
+
+def test_a_promise_that_cannot_be_checked_is_quoted(contest_of):
+    task = task_of("Return the largest. You may assume that it is prime.")
+    contest = contest_of(task, a=FROM_ZERO, b=MAXIMUM, attack=False)
+    contest.propose([([-3],)])
+    assert '"assume that it is prime"' in contest.verdict().warnings[0]

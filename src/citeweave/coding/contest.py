@@ -28,6 +28,8 @@ from citeweave.core.progress import Progress, silent
 __all__ = ["Contest", "Split", "Verdict"]
 
 _VERSION = 1
+_ATTACK_SECONDS = 60.0
+_SHRINKING_SHARE = 0.25
 
 
 class Contest:
@@ -63,16 +65,22 @@ class Contest:
         self._changed()
 
     def attack(self, seconds: float | None = None) -> None:
-        """Look for inputs on which the candidates that pass the examples differ, crash or hang."""
+        """Look for inputs on which the candidates that pass the examples differ, crash or hang.
+
+        It tries a set number of inputs, so the seed decides the result unless `seconds` run out.
+        """
         contenders = self._judge().contenders
         if set(contenders) <= set(self._attacked):
             return
         self._judgement = None
         programs = self._ledger.programs()
         space = input_space(self.task, [programs[program].source for program in contenders])
-        trials = Trials(self._ledger, space, seconds, self._stop)
+        seconds = _ATTACK_SECONDS if seconds is None else seconds
+        trials = Trials(self._ledger, space, seconds * (1 - _SHRINKING_SHARE), self._stop)
         campaign = Campaign(trials, self._evidence, Random(f"{self._seed} {self._tried}"))
         campaign.attack(self._progress)
+        trials.allow(seconds * _SHRINKING_SHARE)
+        trials.confirm_stalls()
         tidy(trials, self._evidence)
         self._tried += campaign.tried
         self._attacked = contenders
@@ -123,7 +131,7 @@ class Contest:
     def verdict(self) -> Verdict:
         judgement = self._settle()
         self._sit(judgement, filter(self._ledger.answers, self._ledger.programs()))
-        return verdict_of(judgement, self._tried, [*self._space.warnings, *remarks(judgement)])
+        return verdict_of(judgement, self._tried, list(remarks(judgement, self._space)))
 
     def to_state(self) -> dict[str, Any]:
         return {
@@ -184,7 +192,8 @@ class Contest:
     def _settle(self) -> Judgement:
         """The judgement, with the inputs that it shows shrunk."""
         if not self._is_tidy and self._judge().contenders:
-            tidy(Trials(self._ledger, self._space, None, self._stop), self._evidence)
+            seconds = _ATTACK_SECONDS * _SHRINKING_SHARE
+            tidy(Trials(self._ledger, self._space, seconds, self._stop), self._evidence)
             self._judgement, self._is_tidy = None, True
         return self._judge()
 

@@ -16,6 +16,8 @@ class Space(Protocol):
 
     bounded: bool
     """Whether the statement limits the size of every part, so that speed is part of the task."""
+    unchecked: str | None
+    """A promise in the statement that `grade` cannot check, and so is less sure for."""
     warnings: list[str]
 
     def grade(self, given: Input) -> float:

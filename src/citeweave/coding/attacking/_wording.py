@@ -20,6 +20,12 @@ _ABOUT_OUTPUT = (
     r"|sum|product|largest|smallest|longest|shortest|number of(?= distinct| unique| diff| pos| non)"
 )
 _CUE = re.compile(rf"\b(?:({_ABOUT_INPUT})|{_ABOUT_OUTPUT})\b", re.I)
+_ASSUMPTION = re.compile(
+    r"\b(?:assume|guaranteed|(?:given|takes|converts?|is always) a valid)\b[^.]*", re.I
+)
+_UNDERSTOOD = (
+    r"sum of|total|tree|connected|loops|[<>]|empty|(same|equal) length|only|less than|at most"
+)
 _WORDS = {"one": 1, "two": 2, "three": 3, "four": 4}
 _COUNT = rf"({NUMBER}|one|two|three|four)"
 _LOWER, _UPPER = "abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -78,6 +84,15 @@ def promises(clause: str) -> Iterator[tuple[re.Match[str], Change]]:
             # "Sort it in increasing order" is an instruction.
             if "order" not in match[0] or not re.search(r"\b(sort|arrange|order) ", clause, re.I):
                 yield match, _setter(rule(match) if callable(rule) else rule)
+
+
+def unchecked_promise(prose: str) -> str | None:
+    """A promise about the input that no rule here understands, such as that a solution exists."""
+    for found in _ASSUMPTION.finditer(" ".join(prose.split())):
+        text = found[0]
+        if not (any(promises(text)) or re.search(_UNDERSTOOD, text, re.I)):
+            return text
+    return None
 
 
 def subject_of(clause: str, limit: re.Match[str]) -> Literal["length", "value"] | None:

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from citeweave.coding.judging._evidence import Evidence
-from citeweave.coding.judging._ledger import WORTH_SHOWING, Probe, input_key
+from citeweave.coding.judging._ledger import FEW, WORTH_SHOWING, Probe, input_key
 from citeweave.coding.judging._trials import Trials
 from citeweave.coding.task import Input
 from citeweave.core.progress import Progress
@@ -14,6 +14,7 @@ from citeweave.core.progress import Progress
 _RUNS = 12_000
 _FEWEST_INPUTS, _MOST_INPUTS = 450, 3000
 _GENERATIONS = 3
+_BATCH = 80
 _KEPT_ALIKE = 3
 _MOST_CHARACTERS = 60_000
 _LONGEST_PARENT = 300
@@ -44,7 +45,6 @@ class Campaign:
             if trials.has_time():
                 large = self._space.large(rng) if generation == _GENERATIONS else []
                 self._try(self._bred(3 * share), share, large)
-        trials.confirm_stalls()
         progress("Attacking", _GENERATIONS + 1, _GENERATIONS + 1)
 
     def _bred(self, count: int) -> Iterator[Input]:
@@ -67,12 +67,18 @@ class Campaign:
         # The smallest go first, so that a program which stalls has answered what it can.
         probes = [*islice(self._new(inputs), most), *self._new(extra)]
         probes.sort(key=lambda probe: len(probe.key))
-        self.tried += len(probes)
         heavy = self._trials.scouted([probe for probe in probes if probe.heavy])
         probes = [*(probe for probe in probes if not probe.heavy), *heavy]
-        self._trials.run(self._trials.programs, probes)
-        for probe in probes:
-            self._ledger.keep(probe)
+        # A few slow programs must leave the clock a chance to be read.
+        step = _BATCH if len(self._trials.programs) <= FEW else _MOST_INPUTS
+        for start in range(0, len(probes), step):
+            if start and not self._trials.has_time():
+                break
+            batch = probes[start : start + step]
+            self._trials.run(self._trials.programs, batch)
+            self.tried += len(batch)
+            for probe in batch:
+                self._ledger.keep(probe)
         self._prune()
 
     def _new(self, inputs: Iterable[Input]) -> Iterator[Probe]:

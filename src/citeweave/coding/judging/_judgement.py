@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from citeweave.coding.attacking import size
 from citeweave.coding.judging._evidence import Evidence
 from citeweave.coding.judging._labels import Label, standing_labels
-from citeweave.coding.judging._ledger import FEW, TESTABLE, Ledger, Probe, failure_kind
+from citeweave.coding.judging._ledger import FEW, ORDINARY, TESTABLE, Ledger, Probe, failure_kind
 from citeweave.coding.judging._weights import vote_weights
 from citeweave.coding.running import Behaviour
 from citeweave.core.programs import Basis
@@ -24,6 +23,7 @@ _MANY_ANSWERS = re.compile(
     r"|any\s+(of\s+them|valid\s+\w+)\s+(is|will\s+be)\s+accepted",
     re.I,
 )
+_NONE = re.compile(r"\b(none|null|nothing|optional)\b", re.I)
 _STRENGTH = {"user": 4, "example": 4, "arbiter": 3, "crash": 2, "vote": 1}
 
 
@@ -48,6 +48,10 @@ class Judgement:
         self.evidence = evidence
         self.contenders = ledger.contenders()
         self.has_many_answers = bool(_MANY_ANSWERS.search(ledger.task.statement))
+        # Falling off the end of a function is no answer, unless the task knows of None.
+        self._none_is_answer = bool(_NONE.search(ledger.task.statement)) or any(
+            e.expected is None for e in ledger.task.examples
+        )
         self._programs = ledger.programs()
         self._copies = ledger.copies()
         labels = standing_labels(ledger, evidence, self.contenders)
@@ -135,7 +139,8 @@ class Judgement:
             return ruling
         answers = [(outcome, group) for outcome, group in groups if outcome.status == "ok"]
         answers.sort(key=lambda answer: -self._weight(answer[1]))
-        if len(answers) > 1 and self._carries([group for _, group in answers], ruling.validity):
+        can_win = len(answers) > 1 and (self._none_is_answer or answers[0][0].value is not None)
+        if can_win and self._carries([group for _, group in answers], ruling.validity):
             ruling.basis, ruling.expected = "vote", (answers[0][0].value,)
             ruling.losers = self._failing(probe, answers[0][0].value)
         elif crashed := [p for outcome, group in groups if outcome.status != "ok" for p in group]:
@@ -173,4 +178,11 @@ class Judgement:
 
 
 def _plainness(ruling: Ruling) -> tuple[object, ...]:
-    return ruling.validity < TESTABLE, size(ruling.probe.input), ruling.probe.key
+    probe = ruling.probe
+    return (
+        ruling.validity < TESTABLE,
+        probe.heavy and len(probe.key) > 200,
+        probe.validity < ORDINARY,
+        probe.size,
+        probe.key,
+    )

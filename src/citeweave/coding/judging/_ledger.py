@@ -6,14 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from citeweave.coding.attacking import size
 from citeweave.coding.comparing import Comparison
 from citeweave.coding.judging._programs import Entrant, read_entrant
 from citeweave.coding.running import Behaviour, Runner
 from citeweave.coding.task import Input, Task
 from citeweave.coding.values import literal, parse_literal
 
+ORDINARY = 0.8
+"""The least validity of an input that is much like the examples."""
 TESTABLE = 0.5
-"""The least validity at which an input may count against a program."""
+"""The least at which an input may count against a program."""
 WORTH_SHOWING = 0.25
 """The least at which a difference on it is put to the user."""
 FEW = 6
@@ -51,6 +54,10 @@ class Probe:
     @cached_property
     def key(self) -> str:
         return input_key(self.input)
+
+    @cached_property
+    def size(self) -> float:
+        return size(self.input)
 
     def record(self, program: str, behaviour: Behaviour, comparison: Comparison) -> None:
         for place, seen in enumerate(self.outcomes):

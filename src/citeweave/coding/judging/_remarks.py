@@ -4,13 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from citeweave.coding.attacking import Space
 from citeweave.coding.judging._judgement import Judgement
 from citeweave.coding.judging._ledger import TESTABLE, Probe
 from citeweave.coding.judging._verdict import MOST_DISPUTES, clip, describe
 from citeweave.coding.values import show_input
 
 
-def remarks(judgement: Judgement) -> Iterator[str]:
+def remarks(judgement: Judgement, space: Space) -> Iterator[str]:
+    yield from space.warnings
+    if space.unchecked and (judgement.tests or judgement.disputes()):
+        yield f'Check that the inputs shown keep the task\'s promise: "{clip(space.unchecked)}".'
+    yield from _on_behaviour(judgement)
+
+
+def _on_behaviour(judgement: Judgement) -> Iterator[str]:
     ledger = judgement.ledger
     probes = sorted([*ledger.examples, *judgement.probes], key=lambda probe: len(probe.key))
 

@@ -6,7 +6,7 @@ from itertools import islice
 from citeweave.coding.attacking import size
 from citeweave.coding.judging._evidence import Evidence
 from citeweave.coding.judging._judgement import Judgement
-from citeweave.coding.judging._ledger import FEW, TESTABLE, Probe
+from citeweave.coding.judging._ledger import FEW, ORDINARY, TESTABLE, Probe
 from citeweave.coding.judging._trials import Trials
 from citeweave.coding.judging._verdict import MOST_DISPUTES
 
@@ -14,8 +14,6 @@ _MOST_SHRUNK = 12
 _STEPS = 80
 _STEPS_IN_A_CROWD = 8
 _TRIES_PER_STEP = 600
-# Shrinking may make an input unusual, such as empty, but no more doubtful than that.
-_ORDINARY = 0.69
 
 
 def tidy(trials: Trials, evidence: Evidence) -> None:
@@ -59,8 +57,10 @@ def _shrink(trials: Trials, evidence: Evidence, probe: Probe) -> Probe:
 def _step(
     trials: Trials, evidence: Evidence, probe: Probe, witnesses: Sequence[str]
 ) -> Probe | None:
-    bar = min(probe.validity, _ORDINARY) if probe.validity >= TESTABLE else probe.validity
-    bulk, pattern = size(probe.input), probe.pattern(witnesses)
+    bar = min(probe.validity, ORDINARY)
+    if TESTABLE <= bar < ORDINARY:
+        bar = max(TESTABLE, 0.85 * bar)
+    bulk, pattern = probe.size, probe.pattern(witnesses)
     is_long = len(probe.key) > 1000
     options = islice(trials.space.smaller(probe.input), 24 if is_long else _TRIES_PER_STEP)
     probes = (trials.probe(given) for given in options if size(given) < bulk)
@@ -68,5 +68,5 @@ def _step(
     while trials.has_time() and (batch := list(islice(valid, 8 if is_long else 60))):
         trials.run(witnesses, batch)
         if same := [option for option in batch if option.pattern(witnesses) == pattern]:
-            return min(same, key=lambda option: size(option.input))
+            return min(same, key=lambda option: option.size)
     return None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from citeweave.coding.attacking import Space
-from citeweave.coding.judging._ledger import FEW, TESTABLE, Ledger, Probe, alike
+from citeweave.coding.judging._ledger import FEW, ORDINARY, TESTABLE, Ledger, Probe, alike
 from citeweave.coding.running import Behaviour
 from citeweave.coding.task import Input
 from citeweave.core.errors import StoppedError
@@ -19,19 +19,22 @@ _PASSED_OVER = Behaviour("skipped", error="It had already run out of time too of
 
 class Trials:
     def __init__(
-        self, ledger: Ledger, space: Space, seconds: float | None, stop: threading.Event | None
+        self, ledger: Ledger, space: Space, seconds: float, stop: threading.Event | None
     ) -> None:
         self.ledger = ledger
         self.space = space
         self.programs = ledger.contenders()
-        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self.allow(seconds)
         self._stop = stop
         self._stalls: Counter[tuple[str, int]] = Counter()
+
+    def allow(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
 
     def has_time(self) -> bool:
         if self._stop is not None and self._stop.is_set():
             raise StoppedError("The attack was stopped.")
-        return self._deadline is None or time.monotonic() < self._deadline
+        return time.monotonic() < self._deadline
 
     def probe(self, given: Input) -> Probe:
         validity = self.space.grade(given)
@@ -110,7 +113,7 @@ class Trials:
 
 def _tier(probe: Probe) -> int:
     """Hanging on a doubtful or heavy input must not keep a program from the ordinary ones."""
-    return 3 if probe.validity < TESTABLE else 2 if probe.heavy else int(probe.validity < 0.8)
+    return 3 if probe.validity < TESTABLE else 2 if probe.heavy else int(probe.validity < ORDINARY)
 
 
 def _timed_out(behaviour: Behaviour | None) -> bool:

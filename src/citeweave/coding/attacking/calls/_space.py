@@ -13,9 +13,18 @@ from citeweave.coding.attacking._bounds import inequalities, plain
 from citeweave.coding.attacking._constants import constants_in
 from citeweave.coding.attacking._drawing import draw
 from citeweave.coding.attacking._shrinking import simpler
+from citeweave.coding.attacking._wording import unchecked_promise
 from citeweave.coding.attacking.calls._arguments import arguments_of
 from citeweave.coding.attacking.calls._relations import Relations
-from citeweave.coding.attacking.domains import Hints, daring, domain_of, grade_by, mend_by, shared
+from citeweave.coding.attacking.domains import (
+    UNUSUAL,
+    Hints,
+    daring,
+    domain_of,
+    grade_by,
+    mend_by,
+    shared,
+)
 from citeweave.coding.task import Input, Task
 
 
@@ -39,6 +48,8 @@ class CallSpace:
         found = [*relations.implied(self._examples, prose), *relations.stated(bounds)]
         self._relations = shared(found, self._examples)
         self.bounded = all(domain.bounded for domain in self._domains)
+        self.unchecked = unchecked_promise(prose)
+        self._trust = UNUSUAL if self.unchecked else 1.0
         self.warnings = [
             f"Nothing says what type `{a.name}` is, so its values are guesses. "
             "Annotate it, or add an example."
@@ -52,7 +63,7 @@ class CallSpace:
         if isinstance(given, str) or not self._required <= len(given) <= len(self._domains):
             return 0.0
         parts = min((d.grade(v) for d, v in zip(self._domains, given, strict=False)), default=1.0)
-        return parts and parts * grade_by(self._relations, given)
+        return parts and parts * self._trust * grade_by(self._relations, given)
 
     def heavy(self, given: Input) -> bool:
         return any(domain.heavy(value) for domain, value in zip(self._domains, given, strict=False))
@@ -128,7 +139,7 @@ def _borrowed(call: list[Any], at: int, rng: Random) -> list[Any]:
     other = rng.choice(others)
     if isinstance(other, str | list | tuple) and other:
         start = rng.randrange(len(other))
-        piece = other[start : start + rng.randint(1, 4)]
+        piece: Any = other[start : start + rng.randint(1, 4)]
         values = [other, other[::-1], piece, piece[1:] + piece[:1], other[start], len(other)]
         numbers = [item for item in piece if _is_modest(item)]
         return values + (

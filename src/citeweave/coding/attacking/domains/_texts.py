@@ -200,8 +200,10 @@ class Texts(Domain):
                 tokens[at] = rng.choice(self._vocabulary)
             elif old.isdigit() and len(old) < 19 and not self._closed:
                 marks = [abs(int(n)) + rng.randint(0, 1) for n in self._hints.constants.numbers]
-                pool = rng.choice([marks or [0], range(1, 13), range(1, 10 ** len(old))])
-                tokens[at] = str(rng.choice(pool)).zfill(
+                numbers: Sequence[int] = rng.choice(
+                    [marks or [0], range(1, 13), range(1, 10 ** len(old))]
+                )
+                tokens[at] = str(rng.choice(numbers)).zfill(
                     len(old) * rng.randint(0, 1) * ("0" in old[0])
                 )
             else:

@@ -33,9 +33,8 @@ def infer_layout(examples: Sequence[list[Row]], prose: str) -> Layout:
         if not cases or all(
             rows and len(rows[0]) == 1 and is_count(rows[0][0]) for rows in examples
         ):
-            heapq.heappush(
-                heap, (cost, next(order), Layout((), cases), [([], +cases) for _ in examples])
-            )
+            start: list[_Reading] = [([], int(cases)) for _ in examples]
+            heapq.heappush(heap, (cost, next(order), Layout((), cases), start))
     for _ in range(_MOST_STEPS):
         if not heap:
             break

@@ -1,6 +1,5 @@
 """The texts that a task on standard input allows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from citeweave.coding.attacking._drawing import draw
 from citeweave.coding.attacking._shrinking import cuts, simpler
+from citeweave.coding.attacking._wording import unchecked_promise
 from citeweave.coding.attacking.domains import DOUBTFUL, UNLIKELY, UNUSUAL, daring, rearrange
 from citeweave.coding.attacking.streams._format import Format
 from citeweave.coding.attacking.streams._inference import ANYTHING
@@ -18,7 +18,6 @@ from citeweave.coding.task import Input, Task
 
 _FEW = 9
 _MANY = (60, 4000)
-_UNCHECKED = r"guaranteed(?![^.]{0,60}(sum of|total|tree|distinct|permutation|connected|loops))"
 
 
 class StreamSpace:
@@ -29,8 +28,8 @@ class StreamSpace:
         self._longest = max((len(str(example.input)) for example in task.examples), default=0)
         self.bounded = self._format.bounded
         self.warnings = []
-        # A promise that we cannot check makes every new input less sure.
-        self._trust = UNUSUAL if re.search(_UNCHECKED, self._format.prose, re.I) else 1.0
+        self.unchecked = unchecked_promise(self._format.prose)
+        self._trust = UNUSUAL if self.unchecked else 1.0
         if not task.examples:
             self.warnings.append("No inputs can be made without an example to show their format.")
         elif layout == ANYTHING or (layout.lines[-1].times == "rest" and layout.lines[:-1]):
