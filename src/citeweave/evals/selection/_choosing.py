@@ -75,14 +75,11 @@ def by_agreement(pool: Pool, runner: Runner, tests: Sequence[Example]) -> list[s
 
 def passers(pool: Pool, runner: Runner, tests: Sequence[Example], seconds: float) -> Pool:
     """The programs that pass all of the tests."""
-    task, inputs = pool.task, [test.input for test in tests]
-    runs = runner.run_all(task, pool.programs, inputs, seconds=seconds, patience=1)
-    passing = {
-        name: pool.programs[name]
-        for name, behaviours in runs.items()
-        if all(_passes(task, *each) for each in zip(behaviours, tests, strict=True))
-    }
-    return Pool(task, passing)
+    task, programs = pool.task, pool.programs
+    for test in tests:  # One at a time, so that a program runs no further than its first failure.
+        runs = runner.run_all(task, programs, [test.input], seconds=seconds)
+        programs = {name: programs[name] for name in runs if _passes(task, runs[name][0], test)}
+    return Pool(task, programs)
 
 
 def _passes(task: Task, behaviour: Behaviour, test: Example) -> bool:
