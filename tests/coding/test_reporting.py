@@ -21,7 +21,8 @@ MEAN = Task(
     comparison=Comparison(),
 )
 SOURCES = {
-    "right": "class Solution:\n  def mean(self, xs: List[int]):\n    return sum(xs) / len(xs)\n",
+    "right": "class Solution:\n  def mean(self, xs: List[int]):\n    return sum(xs) / len(xs)\n"
+    "assert Solution().mean([1]) == 2\n",
     "<b>floor</b>": "def mean(xs):\n    return sum(xs) // len(xs)\n",
 }
 STANDINGS = [

@@ -1,9 +1,10 @@
-"""A candidate's source with what the runner lent it, so that it works by itself."""
+"""A candidate's source as the runner ran it, so that it works by itself."""
 
 import ast
+import io
 import warnings
 
-from citeweave.coding.running import function_in
+from citeweave.coding.running import function_in, trials_in
 from citeweave.coding.task import Task
 
 
@@ -16,16 +17,33 @@ def standalone(task: Task, source: str) -> str:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return source
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    lines = source.splitlines(keepends=True)
+    function = function_in(tree, task.entry_point)
+    lines = _without(trials_in(tree, function), tree, source)
     if (_bound(lent) - _bound(tree)) & (used | {"*"}):
         futures = [node for node in tree.body if getattr(node, "module", "") == "__future__"]
         lines.insert(
             futures[-1].end_lineno or 0 if futures else 0, f"{task.preamble.strip()}\n\n\n"
         )
-    owner, _, method = function_in(tree, task.entry_point).partition(".")
+    owner, _, method = function.partition(".")
     if method or owner != task.entry_point:
         lines.append(f"\n\n{task.entry_point} = {f'{owner}().{method}' if method else owner}\n")
     return "".join(lines)
+
+
+def _without(trials: list[ast.stmt], tree: ast.Module, source: str) -> list[str]:
+    """The lines, with those of the trials emptied. A `__main__` block is harmless, and stays."""
+    lines = io.StringIO(source, newline="").readlines()
+    dropped = [node for node in trials if "__name__" not in lines[node.lineno - 1]]
+    kept = {number for node in tree.body if node not in dropped for number in _lines_of(node)}
+    for node in dropped:
+        if kept.isdisjoint(_lines_of(node)):
+            for number in _lines_of(node):
+                lines[number] = ""
+    return lines
+
+
+def _lines_of(node: ast.stmt) -> range:
+    return range(node.lineno - 1, node.end_lineno or node.lineno)
 
 
 def _bound(tree: ast.Module) -> set[str]:
