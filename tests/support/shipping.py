@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from citeweave.optimization.problem import Problem
 from scipy.sparse import csr_array
 
 from citeweave.core.tables import Table
 from citeweave.optimization.keeping import Source
 from citeweave.optimization.linear import Axis, Group, LinearModel
+from citeweave.optimization.problem import Problem
 from citeweave.optimization.specification import Specification
 
 SENTENCES = [

@@ -29,7 +29,7 @@ def conclude(
         answer="",
         tests=verdict.tests,
         candidates=verdict.standings,
-        disputes=verdict.disputes,
+        disputes=sorted(verdict.disputes, key=lambda dispute: len(dispute.input)),
         inputs_tried=verdict.inputs_tried,
         calls=calls,
         warnings=list(dict.fromkeys([*task.warnings, *warnings, *verdict.warnings])),
