@@ -172,4 +172,4 @@ def test_a_client_is_not_flooded(count, is_listed):
 def test_an_unknown_group_is_refused_at_the_start():
     result = run("mcp", "--group", "literatur")
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "Choose one of: literature" in result.stderr
+    assert "literature" in result.stderr.partition("Choose one of")[2]

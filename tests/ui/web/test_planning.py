@@ -33,7 +33,8 @@ def send(person, text, *tickets):
 
 
 def links(html):
-    return sorted(set(Parsed(html).values("href")), key=lambda link: not link.endswith("zip"))
+    found = dict.fromkeys(Parsed(html).values("href"))
+    return sorted(found, key=lambda link: not link.endswith("zip"))
 
 
 def names_in(content):
