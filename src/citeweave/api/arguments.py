@@ -10,6 +10,7 @@ from citeweave.tools.literature import FilterArguments as FilterArguments
 from citeweave.tools.literature import checked_filters as checked_filters
 
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath] | None
 
 _LOOKS_LIKE_A_PATH = re.compile(r"\S+|[^\n]{1,250}\.(?:mps|lp|gz|txt|md|json|py)", re.I)
 

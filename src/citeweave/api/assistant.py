@@ -1,12 +1,12 @@
 """The workflows: each can be run, streamed and resumed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from citeweave.api.arguments import StrPath, listed_paths
+from citeweave.api.arguments import Paths, listed_paths
 from citeweave.api.exchange import Exchange
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.api.tools import Tools
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
     from citeweave.workflows.review import ReviewGraph
     from citeweave.workflows.running import Services
 
-Paths = StrPath | Iterable[StrPath] | None
 
 _SKIPS_SHOWN = 5
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from citeweave.api.arguments import StrPath, absolute_paths, is_words
+from citeweave.api.arguments import Paths, StrPath, absolute_paths, is_words
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.core.programs import DEFAULT_CALLS, DEFAULT_SEARCH_SECONDS, Program
 from citeweave.core.secrets import redact
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
     from citeweave.workflows.code import CodeGraph
-
-Paths = StrPath | Iterable[StrPath] | None
 
 
 class Coding(Runs):

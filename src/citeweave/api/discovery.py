@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from citeweave.api.arguments import StrPath, listed_paths
+from citeweave.api.arguments import Paths, StrPath, listed_paths
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.core.discoveries import (
     DEFAULT_CALLS,
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
     from citeweave.workflows.discover import DiscoverGraph, TuneGraph
 
-Paths = StrPath | Iterable[StrPath] | None
 Names = str | Iterable[str] | None
 
 

@@ -1,11 +1,11 @@
 """Optimisation, which needs no papers: the library only keeps its runs."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from citeweave.api.arguments import StrPath, absolute_paths, is_words
+from citeweave.api.arguments import Paths, StrPath, absolute_paths, is_words
 from citeweave.api.runs import Listener, Runs, checked_conversation, streamed
 from citeweave.core.descriptions import DESCRIBING_SECONDS, Description
 from citeweave.core.optima import DEFAULT_SECONDS, Optimum
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from langgraph.checkpoint.base import BaseCheckpointSaver
 
     from citeweave.workflows.optimize import OptimizeGraph
-
-Paths = StrPath | Iterable[StrPath] | None
 
 
 class Optimization(Runs):

@@ -10,9 +10,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from citeweave.core.errors import InputError, StoppedError
+from citeweave.core.errors import InputError
 from citeweave.core.progress import Progress, silent
 from citeweave.core.settings import usable_cores
+from citeweave.core.stopping import check_stop
 from citeweave.discovery._catalogue import domain_named
 from citeweave.discovery._scores import BEST, WORST, Run, Scores
 from citeweave.discovery._session import ModuleError, Session, harness_for
@@ -96,8 +97,7 @@ class _Attempt:
                         progress(f"Scoring on meta-{self._phase}", reported, len(self._cases))
             finally:
                 self._halt.set()
-        if stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(stop)
         for future in futures:
             future.result()
         first = min(self._errors, default=0)

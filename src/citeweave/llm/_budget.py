@@ -3,7 +3,8 @@
 import threading
 from collections import Counter
 
-from citeweave.core.errors import ModelError, StoppedError
+from citeweave.core.errors import ModelError
+from citeweave.core.stopping import check_stop
 
 _MOST_FAILURES = 2
 
@@ -30,8 +31,7 @@ class Budget:
 
     def admit(self, tokens: int) -> None:
         """Count a step whose prompt has about this many tokens, or refuse it."""
-        if self.stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(self.stop)
         with self._lock:
             if reason := self._refusal(tokens):
                 raise ModelError(reason)

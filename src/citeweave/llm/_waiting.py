@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
-from citeweave.core.errors import StoppedError
+from citeweave.core.stopping import check_stop
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
@@ -86,7 +86,6 @@ class Deadline:
             abandoned.set()
 
     def _check(self, *, finished: bool = False) -> None:
-        if self._stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(self._stop)
         if self.left <= 0 and not finished:
             raise OutOfTimeError

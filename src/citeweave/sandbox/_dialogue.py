@@ -7,8 +7,9 @@ import threading
 from contextlib import suppress
 from typing import Any
 
+from citeweave.core.stopping import check_stop
 from citeweave.sandbox._inside import protocol
-from citeweave.sandbox._interpreter import Interpreter, check_stop
+from citeweave.sandbox._interpreter import Interpreter
 from citeweave.sandbox._job import Job
 from citeweave.sandbox._limits import Limits
 from citeweave.sandbox._reading import ResultError, parse_json

@@ -11,7 +11,8 @@ import threading
 import time
 from contextlib import suppress
 
-from citeweave.core.errors import SandboxError, StoppedError
+from citeweave.core.errors import SandboxError
+from citeweave.core.stopping import check_stop
 from citeweave.sandbox import _installation
 from citeweave.sandbox._backends import Backend
 from citeweave.sandbox._gate import Gate
@@ -25,11 +26,6 @@ _SECONDS_TO_START = 120
 _SPARE_ADDRESS_SPACE = 4096 * MIB
 _LARGEST_LIMIT = 2**62
 _BOOT = "import sys; sys.path.insert(0, sys.argv.pop()); from _inside.serving import main; main()"
-
-
-def check_stop(stop: threading.Event | None) -> None:
-    if stop is not None and stop.is_set():
-        raise StoppedError("The run was stopped.")
 
 
 class Interpreter:

@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+from citeweave.core.stopping import check_stop
 from citeweave.sandbox._inside import protocol
-from citeweave.sandbox._interpreter import Interpreter, check_stop
+from citeweave.sandbox._interpreter import Interpreter
 from citeweave.sandbox._limits import Limits, Verdict, past
 from citeweave.sandbox._meter import Meter
 from citeweave.sandbox._reading import ResultError, parse_json

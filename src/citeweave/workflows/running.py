@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from langgraph.config import get_config, get_stream_writer
 
 from citeweave.agents.grounding import Checker, choose_checker
-from citeweave.core.errors import StoppedError
 from citeweave.core.progress import Progress
 from citeweave.core.runs import Event
 from citeweave.core.settings import data_folder
+from citeweave.core.stopping import check_stop
 from citeweave.retrieval.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -45,8 +45,7 @@ class Watcher:
 def emit(event: Event) -> None:
     """Tell the watcher and LangGraph's `custom` stream, unless the run has been stopped."""
     watcher = current_watcher() or Watcher()
-    if watcher.stop.is_set():
-        raise StoppedError("The run was stopped.")
+    check_stop(watcher.stop)
     watcher.hear(event)
     get_stream_writer()(event)
 

@@ -11,7 +11,8 @@ from citeweave.agents.grounding._reply import CITED, Draft, read
 from citeweave.agents.grounding._sources import Source, keys_of, premises_of
 from citeweave.agents.grounding._support import Finding, examine
 from citeweave.agents.grounding._verdicts import Checker, Verdict
-from citeweave.core.errors import ModelError, StoppedError
+from citeweave.core.errors import ModelError
+from citeweave.core.stopping import check_stop
 from citeweave.core.text import words
 
 if TYPE_CHECKING:
@@ -41,8 +42,7 @@ class Examiner:
         ]
 
     def finding(self, draft: Draft) -> Finding:
-        if self._budget.stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(self._budget.stop)
         if draft not in self._findings:
             self._findings[draft] = examine(draft, self._sources, self._checker)
         return self._findings[draft]

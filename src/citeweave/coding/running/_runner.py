@@ -1,6 +1,5 @@
 """Sharing candidates among warm workers."""
 
-import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from citeweave.coding.running._inside import guarding
 from citeweave.coding.task import Input, Task
 from citeweave.coding.values import wire
 from citeweave.core.errors import InputError, SandboxError
+from citeweave.core.settings import usable_cores
 from citeweave.sandbox import MIB, Limits, Sandbox, Worker
 
 _MOST_WORKERS = 8
@@ -37,7 +37,7 @@ class Runner:
     def __init__(
         self, sandbox: Sandbox, *, workers: int | None = None, stop: threading.Event | None = None
     ) -> None:
-        self.workers = workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+        self.workers = workers or min(usable_cores(), _MOST_WORKERS)
         self._sandbox = sandbox
         self._stop = _Either(stop)
         self._idle: LifoQueue[Worker] = LifoQueue()

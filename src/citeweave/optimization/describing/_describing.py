@@ -14,8 +14,9 @@ from citeweave.core.descriptions import (
     Description,
     VariableGroup,
 )
-from citeweave.core.errors import CiteweaveError, InputError, StoppedError
+from citeweave.core.errors import CiteweaveError, InputError
 from citeweave.core.progress import Progress, silent
+from citeweave.core.stopping import check_stop
 from citeweave.optimization.building import BuildError, build
 from citeweave.optimization.describing._algebra import Algebra, Rule
 from citeweave.optimization.describing._answer import answer
@@ -57,8 +58,7 @@ def describe_model(
     """Write a MIPLIB-NL instance for an MPS or LP file. `time_limit` is for solving it."""
 
     def check() -> None:
-        if stop is not None and stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(stop)
 
     options = SolveOptions(seconds=time_limit, conflict=False)
     check_destination(folder)

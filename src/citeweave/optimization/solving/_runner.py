@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from citeweave.core.errors import StoppedError
+from citeweave.core.stopping import check_stop
 from citeweave.optimization.linear import Floats, LinearModel
 from citeweave.optimization.solving._child.wire import Message
 from citeweave.optimization.solving._process import solver_process
@@ -83,8 +83,7 @@ class Runner:
         return attempt
 
     def _heed_stop(self) -> None:
-        if self.stop and self.stop.is_set():
-            raise StoppedError("The run was stopped.")
+        check_stop(self.stop)
 
 
 def _plain_ending(model: LinearModel) -> Attempt | None:
